@@ -1,0 +1,113 @@
+"""Rank Russian words by how much their meaning has changed.
+
+Names are imported on first use, so that `semshift --help` stays quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from semshift.errors import SemshiftError
+    from semshift.evaluation.change import Agreement, Evaluation, evaluate
+    from semshift.evaluation.russe import Track, evaluate_similarity
+    from semshift.files import Source
+    from semshift.hookspecs import Register, RegisterReader, RegisterTagger, RegisterTrainer, hookimpl
+    from semshift.options import Field, Options
+    from semshift.readers.document import Document, Sentence
+    from semshift.scoring.ranking import Ranking, Row, rank
+    from semshift.scoring.scorer import Request, Score, Scorer
+    from semshift.scoring.usage_scorer import Encoder, UsageOptions, UsageScorer
+    from semshift.similarity.cascade import Similarity, similarities
+    from semshift.similarity.neighbours import Neighbour, neighbours
+    from semshift.store.corpus import Corpus
+    from semshift.store.edits import correct, remove_documents, retag, set_periods
+    from semshift.store.ingest import Ingested, ingest
+    from semshift.store.subcorpus import Subcorpus
+    from semshift.store.words import Word
+    from semshift.text.tagging import Tagging
+    from semshift.text.tags import Tag
+    from semshift.text.tokens import TokenBatch
+    from semshift.training import Job, train
+    from semshift.usage import Token, Usage
+
+_NAMES = {
+    "errors": "SemshiftError",
+    "evaluation.change": "Agreement Evaluation evaluate",
+    "evaluation.russe": "Track evaluate_similarity",
+    "files": "Source",
+    "hookspecs": "Register RegisterReader RegisterTagger RegisterTrainer hookimpl",
+    "options": "Field Options",
+    "readers.document": "Document Sentence",
+    "scoring.ranking": "Ranking Row rank",
+    "scoring.scorer": "Request Score Scorer",
+    "scoring.usage_scorer": "Encoder UsageOptions UsageScorer",
+    "similarity.cascade": "Similarity similarities",
+    "similarity.neighbours": "Neighbour neighbours",
+    "store.corpus": "Corpus",
+    "store.edits": "correct remove_documents retag set_periods",
+    "store.ingest": "Ingested ingest",
+    "store.subcorpus": "Subcorpus",
+    "store.words": "Word",
+    "text.tagging": "Tagging",
+    "text.tags": "Tag",
+    "text.tokens": "TokenBatch",
+    "training": "Job train",
+    "usage": "Token Usage",
+}
+_MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
+
+__all__ = [
+    "Agreement",
+    "Corpus",
+    "Document",
+    "Encoder",
+    "Evaluation",
+    "Field",
+    "Ingested",
+    "Job",
+    "Neighbour",
+    "Options",
+    "Ranking",
+    "Register",
+    "RegisterReader",
+    "RegisterTagger",
+    "RegisterTrainer",
+    "Request",
+    "Row",
+    "Score",
+    "Scorer",
+    "SemshiftError",
+    "Sentence",
+    "Similarity",
+    "Source",
+    "Subcorpus",
+    "Tag",
+    "Tagging",
+    "Token",
+    "TokenBatch",
+    "Track",
+    "Usage",
+    "UsageOptions",
+    "UsageScorer",
+    "Word",
+    "correct",
+    "evaluate",
+    "evaluate_similarity",
+    "hookimpl",
+    "ingest",
+    "neighbours",
+    "rank",
+    "remove_documents",
+    "retag",
+    "set_periods",
+    "similarities",
+    "train",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'semshift' has no attribute '{name}'")
+    return getattr(import_module(f"semshift.{_MODULES[name]}"), name)

@@ -1,0 +1,3 @@
+from semshift.cli import main
+
+main()

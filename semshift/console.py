@@ -1,0 +1,27 @@
+"""Notes and progress. Both go to stderr, so that stdout holds only rows."""
+
+import logging
+import sys
+from typing import Any
+
+log = logging.getLogger("semshift")
+
+
+def progress(description: str, total: float | None, unit: str, done: int = 0) -> Any:
+    """A bar with the time remaining, which appears only once the work has proved to be long."""
+    from tqdm import tqdm
+
+    # In a log file each redraw stays, so redraw seldom.
+    delay, interval = (1, 0.2) if sys.stderr.isatty() else (5, 20)
+    return tqdm(
+        desc=description,
+        total=total,
+        initial=done,
+        unit=unit if unit == "B" else f" {unit}",
+        unit_scale=unit == "B" or total is None,
+        delay=delay,
+        mininterval=interval,
+        maxinterval=60,
+        leave=False,
+        smoothing=0.05,
+    )

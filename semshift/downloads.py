@@ -1,0 +1,26 @@
+"""Downloading a file once."""
+
+import logging
+from pathlib import Path
+
+from semshift.errors import SemshiftError
+
+TIMEOUT_SECONDS = 20
+
+
+def download(url: str, path: Path, show_progress: bool = False) -> Path:
+    """Fetch `url` unless `path` is there. The file appears only once it is whole."""
+    if path.exists():
+        return path
+    import pooch
+
+    pooch.get_logger().setLevel(logging.WARNING)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        downloader = pooch.HTTPDownloader(progressbar=show_progress, chunk_size=1 << 16, timeout=TIMEOUT_SECONDS)
+        pooch.retrieve(url, None, path.name, path.parent, downloader=downloader)
+    except OSError as error:  # The errors of requests are OSErrors too.
+        raise SemshiftError(
+            f"cannot download {url} ({error}). Check the connection, and run it again to go on."
+        ) from error
+    return path
