@@ -1,0 +1,1 @@
+"""Sentences, tokens, spelling and tagging."""

@@ -1,0 +1,150 @@
+"""The default tagger: a small recurrent network that picks among each form's dictionary readings.
+
+Each direction keeps a state `h`, and at each token moves it part of the way to `tanh(u + h U)`. How far,
+and `u`, depend on the form alone and are computed once for each distinct form. That leaves one small
+matrix product a token, done for a thousand sentences at once.
+"""
+
+import gzip
+import hashlib
+import json
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from semshift.text.lexicon import Lexicon, Vocabulary
+from semshift.text.tagging import TAG_SCHEMA, Tagging
+from semshift.text.tokens import Indices, TokenBatch
+from semshift.text.units import expand_units
+
+MODEL = Path(__file__).with_name("models")
+RULES_VERSION = 1
+"""Raise it when a change to tokens, spelling or lexemes changes tags, so that `retag` sees it."""
+MAX_FORMS = 700_000
+"""The lexicon starts afresh past this size, so that memory stays flat."""
+# Passes are short enough to stay in the processor's cache.
+TOKENS_PER_PASS, FORMS_PER_PASS = 4_000, 512
+EMBEDDINGS = ("words", "lemmas", "suffixes", "shapes")
+
+Floats = NDArray[np.float32]
+
+
+class ContextTagger:
+    """Picks among pymorphy3's parses by context, with a small bundled model."""
+
+    def __init__(self, folder: Path = MODEL) -> None:
+        self.folder = folder
+        digest = hashlib.sha256((folder / "tagger.npz").read_bytes()).hexdigest()
+        self.version = f"{RULES_VERSION}.{digest[:8]}"
+        self._tables: _Tables | None = None
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(**json.loads(gzip.decompress((self.folder / "vocabulary.json.gz").read_bytes())))
+
+    @cached_property
+    def weights(self) -> dict[str, Floats]:
+        with np.load(self.folder / "tagger.npz") as saved:
+            return {name: saved[name].astype(np.float32) for name in saved}
+
+    def tag(self, tokens: TokenBatch) -> Tagging:
+        if self._tables is None or len(self._tables.lexicon.ids) > MAX_FORMS:
+            self._tables = _Tables(Lexicon(self.vocabulary), self.weights)
+        tables = self._tables
+        forms = tables.add(tokens.forms.to_pylist())
+        network = _Network(self.weights, tables, forms)
+        choices = np.zeros(len(tokens.form_ids), np.int64)
+        lengths = np.diff(tokens.offsets)
+        order = np.argsort(lengths, kind="stable")
+        for alike in np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1) if len(order) else ():
+            length = lengths[alike[0]]
+            for sentences in np.array_split(alike, min(len(alike), 1 + len(alike) * length // TOKENS_PER_PASS)):
+                places = tokens.offsets[sentences] + np.arange(length)[:, None]
+                choices[places.ravel()] = network.choose(tokens.form_ids[places])
+        return expand_units(tokens, _tagging(tables.lexicon, forms, tokens.form_ids, choices))
+
+
+class _Tables:
+    """A lexicon, and the vectors of its tags and slates."""
+
+    def __init__(self, lexicon: Lexicon, weights: dict[str, Floats]) -> None:
+        self.lexicon, self.weights = lexicon, weights
+        self.tag_atoms = np.zeros((0, len(lexicon.vocabulary.atoms)), np.float32)
+        self.slate_vectors = self.tag_atoms @ weights["atoms_in"]
+
+    def add(self, forms: list[str]) -> NDArray[np.int32]:
+        rows = self.lexicon.add(forms)
+        self.tag_atoms = np.concatenate([self.tag_atoms, self.lexicon.tag_atoms(len(self.tag_atoms))])
+        new_slates = self.lexicon.slate_atoms(self.tag_atoms, len(self.slate_vectors))
+        self.slate_vectors = np.concatenate([self.slate_vectors, new_slates @ self.weights["atoms_in"]])
+        return self.lexicon.forms[rows]
+
+
+class _Network:
+    def __init__(self, weights: dict[str, Floats], tables: _Tables, forms: NDArray[np.int32]) -> None:
+        self.weights = weights
+        slates = tables.lexicon.slates
+        self.first, self.sizes = slates[forms[:, 0]], np.diff(slates)[forms[:, 0]]
+        self.tags, _, priors = np.ascontiguousarray(tables.lexicon.candidates.T)
+        self.priors = weights["priors"][priors]
+        self.tag_vectors = tables.tag_atoms @ weights["atoms_out"]
+        # Five inputs for each form: a gate and a `u` for each direction, and its own part of the output.
+        inputs = np.empty((len(weights["inputs"]), len(forms), weights["inputs"].shape[2]), np.float32)
+        self.gates, self.pulls, self.own = inputs[0:2], inputs[2:4], inputs[4]
+        for start in range(0, len(forms), FORMS_PER_PASS):
+            some, block = forms[start : start + FORMS_PER_PASS], inputs[:, start : start + FORMS_PER_PASS]
+            vectors = tables.slate_vectors[some[:, 0]]
+            for column, name in enumerate(EMBEDDINGS, 2):
+                vectors += weights[name][some[:, column]]
+            np.matmul(vectors, weights["inputs"], out=block)
+            block += weights["input_bias"]
+            block[:2] = (np.tanh(block[:2]) + 1) * 0.5
+
+    def choose(self, forms: NDArray[np.int32]) -> Indices:
+        """The best candidate of each token, for sentences of one length given as [position, sentence]."""
+        before = self._run(0, forms).reshape(forms.size, -1)
+        after = self._run(1, forms).reshape(forms.size, -1)
+        flat = forms.ravel()
+        open_ = np.flatnonzero(self.sizes[flat] > 1)
+        choices = np.zeros(len(flat), np.int64)
+        if not len(open_):
+            return choices
+        hidden = self.own.take(flat[open_], 0)
+        hidden += before.take(open_, 0) @ self.weights["outputs"][0]
+        hidden += after.take(open_, 0) @ self.weights["outputs"][1]
+        np.maximum(hidden, 0, out=hidden)
+        sizes = self.sizes[flat[open_]]
+        starts = np.cumsum(sizes) - sizes
+        ranks = np.arange(sizes.sum()) - np.repeat(starts, sizes)
+        candidates = np.repeat(self.first[flat[open_]], sizes) + ranks
+        scores = np.einsum("ij,ij->i", np.repeat(hidden, sizes, 0), self.tag_vectors.take(self.tags[candidates], 0))
+        scores += self.priors[candidates]
+        # With the rank in the low bits of the score, one maximum finds both.
+        choices[open_] = np.maximum.reduceat((scores * 4096).astype(np.int64) << 10 | ranks, starts) & 1023
+        return choices
+
+    def _run(self, direction: int, forms: NDArray[np.int32]) -> Floats:
+        gates, states = self.gates[direction].take(forms, 0), self.pulls[direction].take(forms, 0)
+        recurrent = self.weights["recurrent"][direction]
+        state = np.zeros_like(states[0])
+        for step in range(len(forms))[:: -1 if direction else 1]:
+            moved = states[step]
+            moved += state @ recurrent
+            np.tanh(moved, out=moved)
+            moved -= state
+            moved *= gates[step]
+            moved += state
+            state = moved
+        return states
+
+
+def _tagging(lexicon: Lexicon, forms: NDArray[np.int32], form_ids: NDArray[np.int32], choices: Indices) -> Tagging:
+    pairs = pa.array(form_ids.astype(np.int64) << 10 | choices).dictionary_encode()
+    form, choice = np.divmod(pairs.dictionary.to_numpy(), 1024)
+    tags, which, _ = lexicon.candidates[lexicon.slates[forms[form, 0]] + choice].T
+    pos, feats = (pa.array([tag[column] for tag in lexicon.tags], pa.string()).take(tags) for column in range(2))
+    table = pa.table([lexicon.lemmas.take(forms[form, 1] + which), pos, feats], schema=TAG_SCHEMA)
+    return Tagging(table, pairs.indices.to_numpy())

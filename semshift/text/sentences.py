@@ -1,0 +1,115 @@
+"""Finding where sentences end. Each rule looks at all tokens at once."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from semshift.text.compounds import split_compounds
+from semshift.text.tokens import Indices, Mask, Spans, TokenBatch, find_tokens
+
+MAX_TOKENS = 400
+"""Text with no sentence end is cut after this many tokens."""
+
+# These stand before a name or a number, so they never end a sentence.
+LEADING = """акад ап арх бл бр бульв вел вм ген гл гор гр губ дер доц зав зам им имп инж кап кн корр куб лат м мин
+напр наб о оз ок п пер пл подп полк пос пр преп прим просп проф пп р ред рис с св свящ сел см ср ст стр т табл
+тов тт ул франц фр англ нем греч ч чл mr mrs dr st""".split()
+# These may end one, but not before a number.
+TRAILING = "в вв г гг д др е изд кв коп л млн млрд руб тыс экз янв февр апр авг сент окт нояб дек".split()
+
+
+class Segmented(NamedTuple):
+    tokens: TokenBatch
+    sentences: pa.StringArray
+    owners: Indices
+    """For each sentence, which of the texts it is from."""
+
+
+def segment(texts: Sequence[str], split: bool = True) -> Segmented:
+    """Sentences and tokens of several texts. A line break always ends a sentence; without `split`, only it does."""
+    spans = find_tokens("\n".join(texts))
+    spans, encoded = split_compounds(spans, spans.cut(spans.starts, spans.ends).dictionary_encode())
+    ends = spans.lines != np.append(spans.lines[1:], -1)
+    if split:
+        ends |= _Rules(encoded, spans, ends).sentence_ends()
+    offsets = _limit_length(np.append(0, np.flatnonzero(ends) + 1))
+    firsts, lasts = offsets[:-1], offsets[1:] - 1
+    last_lines = np.cumsum([text.count("\n") + 1 for text in texts])
+    return Segmented(
+        TokenBatch(encoded.dictionary, encoded.indices.to_numpy(), offsets),
+        spans.cut(spans.starts[firsts], spans.ends[lasts]),
+        np.searchsorted(last_lines, spans.lines[firsts], side="right"),
+    )
+
+
+class _Rules:
+    def __init__(self, tokens: pa.DictionaryArray, spans: Spans, line_ends: Mask) -> None:
+        self.tokens = tokens
+        self.line_ends = line_ends
+        self.spaced = spans.ends != np.append(spans.starts[1:], -1)
+        # Only tokens that start with a terminal mark can end a sentence, so rules look around those alone.
+        self.marks = np.flatnonzero(_matches(tokens.dictionary, r"^[.!?…]")[tokens.indices.to_numpy()])
+
+    def sentence_ends(self) -> Mask:
+        last = self.marks
+        for _ in range(3):  # Closing quotes and brackets go with the sentence.
+            last = last + (~self.at(self.spaced, last) & self.is_(last + 1, r"^[\"»”“’')\]]"))
+        following = last + 1
+        for _ in range(3):  # A dash or an opening quote is not yet the next word: — Да! — сказал он.
+            following = following + self.is_(following, r"^[-–—―\"«„“(\[*]")
+        capital, number = self.is_(following, r"^\p{Lu}"), self.is_(following, r"^\d")
+        stop = self.is_(self.marks, r"^\.$")
+        shortened = self.initial() | self.leading() | self.list_number() | (self.trailing() & number)
+        unspaced_but_clear = self.is_(self.marks - 1, r"\p{Ll}{3}$") & self.is_(last + 1, r"^\p{Lu}\p{Ll}")
+        found = (self.at(self.spaced, last) | unspaced_but_clear) & (capital | number) & ~(stop & shortened)
+        ends = np.zeros(len(self.tokens), bool)
+        ends[last[found].clip(max=len(ends) - 1)] = True
+        return ends
+
+    def initial(self) -> Mask:
+        """А. С. Пушкин, Дж. Лондон."""
+        return self.is_(self.marks - 1, r"^(\p{Lu}|Дж|Вл|Ив|Ал|Мих|Ник)$")
+
+    def leading(self) -> Mask:
+        """ул. Ленина and г. Москва; but not after a number (в 1905 г.) or in и т. п."""
+        counted = self.is_(self.marks - 2, r"^(\d+|[IVXХ]+)$") & self.is_(self.marks - 1, r"^(г|м|р|с|т|ч|мин)$")
+        and_so_on = self.is_(self.marks - 3, "^т$") & self.is_(self.marks - 1, "^п$")
+        return self.is_(self.marks - 1, f"(?i)^({'|'.join([*LEADING, 'г'])})$") & ~counted & ~and_so_on
+
+    def trailing(self) -> Mask:
+        """5 руб. 20 коп."""
+        return self.is_(self.marks - 1, f"(?i)^({'|'.join(LEADING + TRAILING)})$")
+
+    def list_number(self) -> Mask:
+        """The 1. that opens a line."""
+        return self.is_(self.marks - 1, r"^[\d.]+$") & ((self.marks < 2) | self.at(self.line_ends, self.marks - 2))
+
+    def is_(self, places: Indices, pattern: str) -> Mask:
+        ids = self.tokens.indices.to_numpy().take(places, mode="clip")
+        distinct = pa.array(ids).dictionary_encode()
+        return _matches(self.tokens.dictionary.take(distinct.dictionary), pattern)[distinct.indices.to_numpy()]
+
+    @staticmethod
+    def at(mask: Mask, places: Indices) -> Mask:
+        return mask.take(places, mode="clip")
+
+
+def _matches(forms: pa.StringArray, pattern: str) -> Mask:
+    return pc.match_substring_regex(forms, pattern).to_numpy(zero_copy_only=False)
+
+
+def _limit_length(offsets: Indices) -> Indices:
+    long = np.flatnonzero(np.diff(offsets) > MAX_TOKENS)
+    cuts = [np.arange(offsets[index] + MAX_TOKENS, offsets[index + 1], MAX_TOKENS) for index in long]
+    return np.sort(np.concatenate([offsets, *cuts]))
+
+
+@lru_cache(10_000)
+def split_tokens(text: str) -> list[str]:
+    """The tokens of a short string."""
+    spans = find_tokens(text)
+    return spans.cut(spans.starts, spans.ends).to_pylist()
