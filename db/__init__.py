@@ -1,0 +1,1 @@
+"""SQL views, named queries and the demo sample."""

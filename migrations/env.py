@@ -1,0 +1,16 @@
+"""Alembic's entry point. `semshift.store.schema` hands it an open connection."""
+
+from alembic import context
+from alembic.ddl.impl import DefaultImpl
+
+
+class DuckDBImpl(DefaultImpl):
+    """Defining it is what tells Alembic of the dialect."""
+
+    __dialect__ = "duckdb"
+    transactional_ddl = True
+
+
+context.configure(connection=context.config.attributes["connection"])
+with context.begin_transaction():
+    context.run_migrations()

@@ -1,0 +1,53 @@
+"""The names that metadata goes by, in tables, JSON, comments and attributes."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from semshift.readers.document import Document
+from semshift.tables import cell_text, heading
+
+TEXT = {
+    "text": (
+        "text",
+        "full_context",
+        "текст",
+        "полный_контекст",
+        "content",
+        "body",
+        "sentence",
+        "context",
+        "предложение",
+    )
+}
+METADATA = {
+    "date": ("year", "год", "created", "дата_создания", "год_создания", "date", "дата"),
+    "approximate": ("year_approx",),
+    "period": ("period", "период"),
+    "author": ("author", "автор"),
+    "title": ("header", "title", "название", "заголовок"),
+    "genre": ("genre", "жанр", "sphere", "сфера"),
+}
+_EMPTY = frozenset(("", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none"))
+_heading = lru_cache(1000)(heading)
+
+
+def pick(record: Mapping[str, object]) -> dict[str, str]:
+    """The known fields of a record whose keys may be spelled in any way."""
+    values = {_heading(key): value for key, value in record.items() if value not in (None, "")}
+    return {
+        field: next((_as_text(values[name]) for name in names if name in values), "")
+        for field, names in (TEXT | METADATA).items()
+    }
+
+
+def describe(document: Document, fields: Mapping[str, str]) -> Document:
+    """Set the metadata that `fields` has, and leave the rest."""
+    for name in METADATA:
+        value = " ".join(fields.get(name, "").split())
+        if value.lower() not in _EMPTY:
+            setattr(document, name, value.lower() in ("true", "1", "yes") if name == "approximate" else value)
+    return document
+
+
+def _as_text(value: object) -> str:
+    return "\n".join(map(cell_text, value)) if isinstance(value, list) else cell_text(value)

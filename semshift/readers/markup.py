@@ -1,0 +1,69 @@
+"""What the XML readers share."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
+
+from semshift.files import Source
+
+Element = Any
+_BLOCK_CHARACTERS = 1 << 16
+
+
+def has_element(*names: str) -> Callable[[Source], bool]:
+    pattern = re.compile(rf"<(?:\w+:)?(?:{'|'.join(names)})[\s>]")
+    return lambda source: bool(pattern.search(source.head))
+
+
+def elements(source: Source, *names: str) -> Iterator[Element]:
+    """Each element with one of these names, once it is whole, without namespaces. It is freed afterwards."""
+    from lxml import etree
+
+    # Files often declare an encoding that they are not in, so the parser gets ours.
+    parser = etree.XMLPullParser(
+        tag=[f"{{*}}{name}" for name in names],
+        encoding="utf-8",
+        resolve_entities="internal",
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        with source.text() as stream:
+            block = stream.read(_BLOCK_CHARACTERS).lstrip()
+            while block:
+                parser.feed(block.encode())
+                if not (block := stream.read(_BLOCK_CHARACTERS)):
+                    parser.close()
+                for _, element in parser.read_events():
+                    for inner in element.iter(etree.Element):
+                        inner.tag = inner.tag.rpartition("}")[2]
+                    yield element
+                    element.clear(keep_tail=True)
+    except etree.XMLSyntaxError as error:
+        raise source.error(f"not well-formed XML ({error.msg}). Repair it in an XML editor.") from error
+
+
+def words(element: Element | None) -> str:
+    """All the text inside an element, on one line."""
+    return "" if element is None else " ".join(" ".join(element.itertext()).split())
+
+
+def paragraphs(root: Element, blocks: Collection[str], skips: Callable[[Element], bool]) -> str:
+    """The text under an element, with a line for each block element."""
+    pieces: list[str] = []
+
+    def visit(element: Element) -> None:
+        edge = "\0" if element.tag in blocks else ""
+        if element.tag in ("lb", "br", "pb"):
+            pieces.append("\1" if element.get("break") == "no" else "" if element.tag == "pb" else " ")
+        pieces.extend((edge, "" if element.tag == "choice" else element.text or ""))
+        for child in element:
+            if not skips(child):
+                visit(child)
+            pieces.append("" if element.tag == "choice" else child.tail or "")
+        pieces.append(edge)
+
+    visit(root)
+    text = re.sub("-? ?\1 ?", "", " ".join("".join(pieces).split()))
+    return "\n".join(line for line in map(str.strip, text.split("\0")) if line)

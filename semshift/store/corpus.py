@@ -1,0 +1,226 @@
+"""The read-only view of a store that scorers and users query."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import duckdb
+import numpy as np
+from numpy.typing import NDArray
+
+from semshift.console import log
+from semshift.errors import SemshiftError, unknown
+from semshift.files import StrPath
+from semshift.periods import Period, Years, find_period
+from semshift.store import sampling
+from semshift.store.lines import write_lines
+from semshift.store.location import cannot_open, check_revision, existing_store, view_statements
+from semshift.store.subcorpus import Subcorpus
+from semshift.store.words import Word, find_words
+from semshift.usage import Token, Usage
+
+# read_only alone still lets a query read and write other files.
+_SANDBOX: dict[str, Any] = {
+    "enable_external_access": False,
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "lock_configuration": True,
+}
+_FETCH_ROWS = 10_000
+
+Parameters = Sequence[object] | Mapping[str, object] | None
+
+
+class Rows(NamedTuple):
+    columns: list[str]
+    rows: Iterator[tuple[Any, ...]]
+
+
+class Corpus:
+    """A store, or a subcorpus of it, opened read-only. Close it to let a writer in."""
+
+    def __init__(self, db: StrPath | None = None, subcorpus: Subcorpus | None = None, *, quiet: bool = False) -> None:
+        self.path = existing_store(db)
+        self.subcorpus = subcorpus or Subcorpus()
+        try:
+            self.connection = duckdb.connect(self.path.absolute(), read_only=True, config=_SANDBOX)
+        except duckdb.Error as error:
+            raise cannot_open(self.path, error) from error
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+        if not quiet and self.sql("FROM documents WHERE demo LIMIT 1"):
+            log.warning("This store holds the demo's model-written sample, not attested text.")
+
+    def _prepare(self) -> None:
+        execute = self.connection.execute
+        versioned = execute("FROM duckdb_tables() WHERE table_name = 'alembic_version'").fetchall()
+        check_revision(self.path, execute("FROM alembic_version").fetchall()[0][0] if versioned else None)
+        if self.subcorpus:
+            self.connection.register("chosen", {"id": np.array(self.subcorpus.select(self.connection))})
+            execute("CREATE TEMP TABLE period_documents AS FROM period_documents WHERE id IN (FROM chosen)")
+            for statement in view_statements()[1:]:
+                execute(statement.replace("REPLACE VIEW", "REPLACE TEMP VIEW"))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.connection.close()
+
+    @property
+    def cache_folder(self) -> Path:
+        """Where scorers keep vectors and models. It can be deleted at any time."""
+        return self.path.with_name(self.path.name + ".cache")
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever the texts, their tags or their periods do."""
+        return self.fingerprint_of(None)
+
+    def fingerprint_of(self, period: str | None) -> str:
+        """The same for one period alone."""
+        each = "md5_number(concat_ws(' ', id, digest, period, tagger))"
+        [documents] = self.sql(
+            f"SELECT bit_xor({each}) FROM period_documents WHERE period = coalesce(?, period)", [period]
+        )
+        rest = self.sql("FROM corrections ORDER BY ALL"), self.sql("SELECT count(*) FROM marks")
+        return hashlib.sha256(repr((documents, rest)).encode()).hexdigest()[:12]
+
+    @cached_property
+    def all_periods(self) -> list[Period]:
+        rows = self.sql("SELECT name, first_year, last_year FROM periods ORDER BY place")
+        return [Period(name, first and Years(first, last)) for name, first, last in rows]
+
+    @cached_property
+    def sizes(self) -> dict[str, int]:
+        """The words in each period that holds text, oldest first."""
+        words = dict(self.sql("SELECT period, words FROM period_sizes"))
+        return {period.name: words[period.name] for period in self.all_periods if words.get(period.name)}
+
+    @property
+    def periods(self) -> list[str]:
+        """The periods that hold text, oldest first."""
+        return list(self.sizes)
+
+    def period(self, name: str) -> str:
+        """The name as the store spells it, of a period that holds text."""
+        found = find_period(name, self.all_periods)
+        if found is None:
+            raise unknown("period", name, (period.name for period in self.all_periods))
+        if found.name not in self.sizes:
+            within = f" with {self.subcorpus}" if self.subcorpus else ""
+            raise SemshiftError(f"{found.name} holds no text{within}. `semshift periods` shows those that do.")
+        return found.name
+
+    def sql(self, query: str, parameters: Parameters = None) -> list[tuple[Any, ...]]:
+        """The rows of a read-only query."""
+        return list(self.stream(query, parameters).rows)
+
+    def stream(self, query: str, parameters: Parameters = None) -> Rows:
+        """The columns of a read-only query, and its rows as they come. Read them before the next query."""
+        try:
+            _check_reads_only(self.connection.extract_statements(query))
+            result = self.connection.execute(query, parameters)
+        except duckdb.Error as error:
+            raise _query_failed(error) from error
+
+        def rows() -> Iterator[tuple[Any, ...]]:
+            try:
+                while batch := result.fetchmany(_FETCH_ROWS):
+                    yield from batch
+            except duckdb.Error as error:
+                raise _query_failed(error) from error
+
+        return Rows([column[0] for column in result.description], rows())
+
+    def arrays(self, query: str, **tables: Mapping[str, NDArray[Any]]) -> dict[str, Any]:
+        """The columns of a query as NumPy arrays. Keyword arguments are tables that it may name."""
+        for name, table in tables.items():
+            self.connection.register(name, dict(table))
+        return self.connection.execute(query).fetchnumpy()
+
+    def word(self, typed: str | Word) -> Word:
+        """The lemma and part of speech of a word typed in any spelling or form."""
+        if isinstance(typed, Word):
+            return typed
+        [found] = find_words(self, [typed])
+        if not found.word.pos:
+            raise SemshiftError(f"'{typed}' is {found.note}")
+        return found.word
+
+    def counts(self, words: Sequence[Word], by: str = "feats") -> dict[tuple[Word, str], Counter[str]]:
+        """For each word and period, how often it has each value of `feats`, or of `form`."""
+        if by not in ("feats", "form"):
+            raise unknown("column to count by", by, ("feats", "form"))
+        counted: dict[tuple[Word, str], Counter[str]] = {
+            (w, period): Counter() for w in words for period in self.periods
+        }
+        query = (
+            f"SELECT lemma, pos, period, {by}, sum(count) FROM document_counts WHERE lemma IN (SELECT "
+            "unnest(?)) GROUP BY ALL ORDER BY ALL"
+        )
+        for lemma, pos, period, value, count in self.sql(query, [[word.lemma for word in words]]):
+            if (Word(lemma, pos), period) in counted:
+                counted[Word(lemma, pos), period][value] = count
+        return counted
+
+    def usages(self, word: str | Word, period: str, limit: int = 50, seed: int = 0) -> list[Usage]:
+        """A seeded sample of a word's usages in one period."""
+        found, period = self.word(word), self.period(period)
+        return self.sample([found], [period], limit, seed)[found, period]
+
+    def sentences(self, period: str, words: int, seed: int = 0) -> list[tuple[str, tuple[Token, ...]]]:
+        """A seeded sample of distinct sentences with about that many words in all, each with its tokens."""
+        return sampling.sample_sentences(self, self.period(period), words, seed)
+
+    def write_lines(self, path: Path, period: str | None, key: str, shortest: int = 1) -> Counter[str]:
+        """Write a period's sentences, or all, as lines of keys, and count the keys.
+
+        `key` is an SQL expression over a token's form, modern, lemma, pos and feats; NULL leaves the token out.
+        """
+        return write_lines(self, path, period, key, shortest)
+
+    def sample(
+        self,
+        words: Sequence[Word],
+        periods: Sequence[str],
+        limit: int = 50,
+        seed: int = 0,
+        *,
+        names: bool = False,
+        duplicates: bool = False,
+        marked_only: bool = False,
+    ) -> dict[tuple[Word, str], list[Usage]]:
+        """`usages` for many words and periods at once, which is far quicker than one by one."""
+        return sampling.sample(self, words, periods, limit, seed, names, duplicates, marked_only)
+
+
+def _check_reads_only(statements: list[Any]) -> None:
+    """Even in a sandbox DuckDB lets COPY write to the store's own path, so only queries pass."""
+    if not statements:
+        raise SemshiftError("the query is empty. Try: SELECT * FROM lemma_frequencies LIMIT 10")
+    kinds = duckdb.StatementType
+    for statement in statements:
+        text = statement.query.lower()
+        plain_explain = statement.type == kinds.EXPLAIN and "analy" not in text
+        # PIVOT expands into a CREATE of a temporary type, then a SELECT.
+        pivot = statement.type == kinds.CREATE and statement is not statements[-1] and "create" not in text
+        if not (statement.type == kinds.SELECT or plain_explain or pivot):
+            raise SemshiftError(
+                "sql is read-only and runs only queries. To save rows, redirect them: --format csv > FILE"
+            )
+
+
+def _query_failed(error: Exception) -> SemshiftError:
+    if isinstance(error, duckdb.PermissionException):
+        return SemshiftError("sql cannot reach other files. Open the store in a DuckDB client for that.")
+    return SemshiftError(f"the query failed. {error}")

@@ -1,0 +1,45 @@
+"""Where a store is, and what to say when it will not open."""
+
+import os
+import re
+from importlib.resources import files
+from pathlib import Path
+
+from semshift.errors import SemshiftError
+from semshift.files import StrPath
+
+DEFAULT_STORE = Path("db/semshift.duckdb")
+REVISION = "0001"
+"""The newest migration. Kept here so that readers need not import Alembic."""
+
+
+def store_path(db: StrPath | None = None) -> Path:
+    return Path(db or os.environ.get("SEMSHIFT_DB") or DEFAULT_STORE).expanduser()
+
+
+def existing_store(db: StrPath | None = None) -> Path:
+    path = store_path(db)
+    if not path.is_file():
+        raise SemshiftError(f"there is no store at {path}. Run `semshift ingest` or `semshift demo`, or pass --db.")
+    return path
+
+
+def view_statements() -> list[str]:
+    sql = files("semshift.db").joinpath("views.sql").read_text(encoding="utf-8")
+    return [statement for statement in sql.split(";") if statement.strip()]
+
+
+def check_revision(path: Path, revision: str | None) -> None:
+    if revision is None:
+        raise SemshiftError(f"{path} is a database, but not a semshift store. Pass --db another file.")
+    if revision > REVISION:
+        raise SemshiftError(f"{path} was written by a newer semshift, and is left untouched. Upgrade semshift.")
+
+
+def cannot_open(path: Path, error: Exception) -> SemshiftError:
+    message = str(error).partition("\n")[0]
+    if holder := re.search(r"(?:held|already open) in\s+(.*?\(PID \d+\))", str(error), re.DOTALL):
+        return SemshiftError(f"{path} is in use by {holder[1]}. Wait for it to finish, or close it.")
+    if "different configuration" in message:
+        return SemshiftError(f"{path} is already open in this program. Close that Corpus or connection first.")
+    return SemshiftError(f"cannot open the store {path} ({message}). Pass --db another file.")

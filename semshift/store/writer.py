@@ -1,0 +1,156 @@
+"""Loading tagged documents into the store, and taking them out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from sqlalchemy import Connection, Table, func, select
+
+from semshift.periods import Period, Years
+from semshift.store import tables
+from semshift.store.analysis import Analysed
+from semshift.text.spelling import modern
+from semshift.text.tags import NOT_WORDS, parse_feats
+
+Ints = NDArray[np.int32]
+
+
+class Writer:
+    """Every method runs inside the caller's transaction."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+
+    @property
+    def duckdb(self) -> Any:
+        """The driver's own connection, which reads and returns Arrow tables."""
+        return self.connection.connection.driver_connection
+
+    def periods(self) -> list[Period]:
+        rows = self.connection.execute(select(tables.periods).order_by(tables.periods.c.place))
+        return [Period(row.name, row.first_year and Years(row.first_year, row.last_year)) for row in rows]
+
+    def next_id(self, table: Table) -> int:
+        return (self.connection.scalar(select(func.max(table.c.id))) or 0) + 1
+
+    def remove(self, document_ids: Sequence[int]) -> None:
+        if not document_ids:
+            return
+        self.duckdb.register("leaving", pa.table({"id": document_ids}))
+        for table in (tables.tokens, tables.counts, tables.marks, tables.sentences):
+            self.duckdb.execute(f"DELETE FROM {table.name} WHERE document_id IN (FROM leaving)")
+        self.duckdb.execute("DELETE FROM documents WHERE id IN (FROM leaving)")
+        self.duckdb.unregister("leaving")
+
+    def add(self, rows: list[dict[str, Any]], parts: Sequence[Analysed]) -> int:
+        """Write one run: document rows, and parts whose `owners` are places in `rows`. Returns its words."""
+        ids, clusters, is_word = self._intern(pa.concat_tables([part.analyses for part in parts]))
+        bases = np.cumsum([0, *(len(part.analyses) for part in parts)], dtype=np.int32)
+        entries = np.concatenate([part.analysis_ids + base for part, base in zip(parts, bases, strict=False)])
+        lengths = np.concatenate([np.diff(part.offsets) for part in parts])
+        owners = np.concatenate([part.owners for part in parts])
+        offsets = np.append(0, np.cumsum(lengths)).astype(np.int32)
+        sentence_ids = np.arange(len(lengths), dtype=np.int32) + self.next_id(tables.sentences)
+        document_ids = np.array([row["id"] for row in rows], np.int32)[owners]
+        self._insert(
+            tables.sentences,
+            {
+                "id": sentence_ids,
+                "document_id": document_ids,
+                "text": pa.chunked_array([part.sentences for part in parts]),
+                "analysis_ids": pa.ListArray.from_arrays(offsets, ids[entries]),
+            },
+            "*, (hash(text) >> 16)::BIGINT AS digest",
+        )
+        sentence_of = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+        words = np.flatnonzero(is_word[entries])
+        # One sort of packed integers orders the words by cluster, analysis and place in the text.
+        ranks = np.unique(clusters.astype(np.int64) << 32 | ids, return_inverse=True)[1]
+        words = (np.sort(ranks[entries[words]] << 32 | words) & 0xFFFFFFFF).astype(np.int32)
+        entry, sentence = entries[words], sentence_of[words]
+        keys = {"cluster": clusters[entry], "analysis_id": ids[entry], "document_id": document_ids[sentence]}
+        places = {"sentence_id": sentence_ids[sentence], "position": (words - offsets[sentence]).astype(np.int16)}
+        self._insert(tables.tokens, keys | places)
+        changes = np.diff(keys["analysis_id"], prepend=-1) | np.diff(keys["document_id"], prepend=-1)
+        firsts = np.flatnonzero(changes)
+        counts = {"count": np.diff(firsts, append=len(words))}
+        self._insert(tables.counts, {name: column[firsts] for name, column in keys.items()} | counts)
+        self._insert_marks(parts, sentence_of, offsets, sentence_ids, document_ids)
+        sizes = {
+            "sentences": np.bincount(owners, minlength=len(rows)),
+            "words": np.bincount(owners[sentence], minlength=len(rows)),
+        }
+        self._insert(tables.documents, {name: [row[name] for row in rows] for name in rows[0]} | sizes)
+        return len(words)
+
+    def apply_corrections(self) -> None:
+        """Corrections touch only the dictionary of analyses, so they reach every view at no cost to queries."""
+        self.duckdb.execute(
+            "UPDATE analyses SET lemma = tagged_lemma, pos = tagged_pos WHERE lemma <> tagged_lemma OR pos <> "
+            "tagged_pos"
+        )
+        for condition in ("c.instead_of IS NULL", "c.instead_of = tagged_lemma"):  # The narrower one wins.
+            self.duckdb.execute(f"""
+                UPDATE analyses SET lemma = c.lemma, pos = coalesce(c.pos, tagged_pos)
+                FROM corrections c WHERE c.form = replace(lower(modern), 'ё', 'е') AND {condition}
+            """)
+
+    def _intern(self, analyses: pa.Table) -> tuple[Ints, Ints, NDArray[np.bool_]]:
+        """The id and cluster of each analysis, and whether it is a word. Those that are new are added."""
+        self.duckdb.register(
+            "seen", analyses.append_column("place", pa.array(np.arange(len(analyses), dtype=np.int32)))
+        )
+        known = self.duckdb.execute("""
+            SELECT place, id, cluster FROM seen s JOIN analyses a
+            ON a.form = s.form AND a.tagged_lemma = s.lemma AND a.tagged_pos = s.pos AND a.feats = s.feats
+        """).fetchnumpy()
+        self.duckdb.unregister("seen")
+        ids, clusters = np.zeros((2, len(analyses)), np.int32)
+        ids[known["place"]], clusters[known["place"]] = known["id"], known["cluster"]
+        if len(missing := np.flatnonzero(ids == 0)):
+            unseen = analyses.take(missing).combine_chunks()
+            numbers = pc.binary_join_element_wise(*unseen.columns, "\t").combine_chunks().dictionary_encode().indices
+            numbers = numbers.to_numpy()
+            new = unseen.take(np.unique(numbers, return_index=True)[1])
+            new_ids = np.arange(len(new), dtype=np.int32) + self.next_id(tables.analyses)
+            new_clusters = _per_value(new["lemma"], lambda lemma: crc32(lemma.encode()) >> 1, pa.int32()).to_numpy()
+            ids[missing], clusters[missing] = new_ids[numbers], new_clusters[numbers]
+            self._insert(
+                tables.analyses,
+                {name: new[name] for name in new.column_names}
+                | {"id": new_ids, "cluster": new_clusters, "modern": _per_value(new["form"], modern, pa.string())}
+                | {f"gram_{name.lower()}": _feature(new["feats"], name) for name in ("Case", "Number")},
+                "*, lemma AS tagged_lemma, pos AS tagged_pos",
+            )
+            if self.connection.scalar(select(func.count()).select_from(tables.corrections)):
+                self.apply_corrections()
+        return ids, clusters, ~pc.is_in(analyses["pos"], pa.array(NOT_WORDS)).to_numpy()
+
+    def _insert_marks(
+        self, parts: Sequence[Analysed], sentence_of: Ints, offsets: Ints, sentence_ids: Ints, document_ids: Ints
+    ) -> None:
+        bases = np.cumsum([0, *(len(part.analysis_ids) for part in parts)])
+        marks = [(base + token, *mark) for part, base in zip(parts, bases, strict=False) for token, mark in part.marks]
+        if marks:
+            tokens, *fields = zip(*marks, strict=True)
+            sentence = sentence_of[list(tokens)]
+            place = document_ids[sentence], sentence_ids[sentence], np.array(tokens) - offsets[sentence]
+            self._insert(tables.marks, dict(zip(tables.marks.columns.keys(), (*place, *fields), strict=True)))
+
+    def _insert(self, table: Table, columns: Mapping[str, Any], selection: str = "*") -> None:
+        self.duckdb.register("arriving", pa.table(columns))
+        self.duckdb.execute(f"INSERT INTO {table.name} BY NAME SELECT {selection} FROM arriving")
+        self.duckdb.unregister("arriving")
+
+
+def _per_value(column: pa.ChunkedArray, compute: Callable[[str], object], kind: pa.DataType) -> pa.Array:
+    encoded = column.combine_chunks().dictionary_encode()
+    return pa.array(list(map(compute, encoded.dictionary.to_pylist())), kind).take(encoded.indices)
+
+
+def _feature(feats: pa.ChunkedArray, name: str) -> pa.Array:
+    return _per_value(feats, lambda value: parse_feats(value).get(name), pa.string())

@@ -1,0 +1,131 @@
+import csv
+import io
+import json
+import os
+import subprocess
+import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import semshift
+from semshift.demo import SAMPLE, build_demo
+from semshift.scoring.transformer.hub import locate
+
+ROOT = Path(__file__).parents[1]
+SHIFTED = "спутник свалка пионер ударник мышь сеть крыша машина приложение вирус".split()
+WORDS = (SAMPLE / "words.txt").read_text(encoding="utf-8").split()
+ENDS = {"from_period": "pre-soviet", "to_period": "post-soviet"}
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+class Result:
+    def __init__(self, process):
+        self.status = process.returncode
+        self.out, self.err = process.stdout.decode(), process.stderr.decode()
+
+    @property
+    def rows(self):
+        assert self.status == 0, self.err
+        return list(csv.DictReader(io.StringIO(self.out, newline=""), delimiter="\t"))
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SEMSHIFT_CACHE", str(tmp_path / "user-cache"))
+    for name in ("SEMSHIFT_DB", "SEMSHIFT_PLUGINS", "SEMSHIFT_DEBUG"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def cli():
+    """The real command, in a process of its own."""
+
+    def run(*arguments, **env):
+        command = [sys.executable, "-m", "semshift", *map(str, arguments)]
+        result = Result(subprocess.run(command, capture_output=True, env=os.environ | env, check=False))
+        assert "Traceback" not in result.err, result.err
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """A store of the bundled sample. Tests share it, so none may change it."""
+    return build_demo(tmp_path_factory.mktemp("demo") / "demo.duckdb")
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(os.environ.get("SEMSHIFT_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip(f"the public data is not in {folder}; set SEMSHIFT_DATA")
+    return folder
+
+
+@pytest.fixture
+def server(tmp_path):
+    """A folder served on loopback, with the paths that were asked for."""
+    asked = []
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            asked.append(self.path)
+
+    folder = tmp_path / "served"
+    folder.mkdir()
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as running:
+        threading.Thread(target=running.serve_forever, args=(0.02,), daemon=True).start()
+        running.folder, running.asked, running.url = folder, asked, f"http://127.0.0.1:{running.server_port}"
+        yield running
+        running.shutdown()
+
+
+def hub_model(name, revision=None):
+    try:
+        locate(name, revision)
+    except semshift.SemshiftError as error:
+        pytest.skip(str(error))
+    return name
+
+
+def write(name, content, encoding="utf-8"):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+    return path
+
+
+def jsonl(name, *records):
+    return write(name, "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records))
+
+
+def add(*paths, **settings):
+    report = semshift.ingest(paths, **settings)
+    assert report.errors == []
+    return report
+
+
+def query(sql, *parameters, db=None):
+    with semshift.Corpus(db) as corpus:
+        return corpus.sql(sql, parameters)
+
+
+def column(sql, *parameters, db=None):
+    return [row[0] for row in query(sql, *parameters, db=db)]
+
+
+def changes(ranking):
+    return {row.word: row.change for row in ranking}
+
+
+def shifted_in_top_ten(ranking):
+    return len({row.word for row in ranking.rows[:10]} & set(SHIFTED))
