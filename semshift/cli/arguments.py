@@ -1,0 +1,50 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from semshift.cli.output import Format
+from semshift.errors import SemshiftError
+
+Db = Annotated[
+    Path | None, Option("--db", metavar="FILE", help="The store. Default: SEMSHIFT_DB, else db/semshift.duckdb.")
+]
+Output = Annotated[Format, Option("--format", help="How to print rows.")]
+Load = Annotated[list[Path] | None, Option("--load", metavar="FILE", help="Also load this one-file plugin.")]
+Settings = Annotated[list[str] | None, Option("-o", "--option", metavar="KEY=VALUE", help="An option of the plugin.")]
+Model = Annotated[str | None, Option("--model", metavar="MODEL", help="The plugin's model: a name or a path.")]
+Models = Annotated[
+    list[str] | None,
+    Option("--model", metavar="MODEL", help="w2v, a file of vectors, or a sentence encoder. Repeat it for a cascade."),
+]
+Fuse = Annotated[bool, Option("--fuse", help="Average all the models that know a pair.")]
+Weights = Annotated[
+    Path | None, Option("--weights", metavar="FILE", help="Fuse models as `semshift train fusion` fitted them.")
+]
+From = Annotated[str | None, Option("--from", metavar="PERIOD", help="The earlier period.")]
+To = Annotated[str | None, Option("--to", metavar="PERIOD", help="The later period.")]
+Genres = Annotated[
+    list[str] | None, Option("--genre", metavar="GENRE", help="Only documents of this genre. Repeatable.")
+]
+Authors = Annotated[
+    list[str] | None, Option("--author", metavar="NAME", help="Only documents by this author. Repeatable.")
+]
+YearRange = Annotated[
+    str | None, Option("--years", metavar="RANGE", help="Only documents from these years: 1850-1900, ..1830.")
+]
+MaxUsages = Annotated[
+    int | None, Option("--max-usages", metavar="N", help="Usages sampled for each word and period. Default: 50.")
+]
+MinUsages = Annotated[int, Option("--min-usages", metavar="N", help="A word with fewer in a period gets no score.")]
+Seed = Annotated[int, Option("--seed", metavar="N", help="Of sampling and resampling.")]
+TaggerName = Annotated[str, Option("--tagger", metavar="NAME", help="See `semshift plugins`.")]
+Jobs = Annotated[int | None, Option("--jobs", metavar="N", min=1, help="Worker processes. Default: one for each core.")]
+
+
+def parse_settings(settings: list[str] | None) -> dict[str, str]:
+    for setting in settings or ():
+        if "=" not in setting:
+            raise SemshiftError(f"-o {setting} has no value. Write it as -o {setting}=VALUE.")
+    return {key.strip(): value.strip() for key, _, value in (setting.partition("=") for setting in settings or ())}

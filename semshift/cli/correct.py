@@ -1,0 +1,35 @@
+from typing import Annotated
+
+from typer import Argument, Option
+
+from semshift.cli.arguments import Db, Output
+from semshift.cli.output import Format, print_rows
+from semshift.errors import SemshiftError
+
+_LISTING = """
+    SELECT c.form, c.lemma, c.pos, c.instead_of, coalesce(sum(n.count), 0) AS usages
+    FROM corrections c LEFT JOIN document_counts n ON n.form = c.form AND n.lemma = c.lemma
+    GROUP BY ALL ORDER BY ALL
+"""
+
+
+def correct(
+    form: Annotated[
+        str | None, Argument(help="In any letter case or spelling. With none, list the corrections.")
+    ] = None,
+    lemma: Annotated[str | None, Argument(help="The lemma that the form has.")] = None,
+    pos: Annotated[str | None, Option(metavar="POS", help="Also set its part of speech.")] = None,
+    instead_of: Annotated[str | None, Option(metavar="LEMMA", help="Only where the tagger chose this lemma.")] = None,
+    undo: Annotated[bool, Option("--undo", help="Forget the form's corrections.")] = False,
+    db: Db = None,
+    format: Output = Format.table,
+) -> None:
+    """Give a form another lemma, in all texts present and to come."""
+    import semshift
+
+    if form is not None:
+        if undo == (lemma is not None):
+            raise SemshiftError(f"give either a lemma or --undo, as in: semshift correct {form} LEMMA")
+        semshift.correct(form, lemma, db, pos=pos, instead_of=instead_of)
+    with semshift.Corpus(db) as corpus:
+        print_rows(*corpus.stream(_LISTING), format)

@@ -1,0 +1,83 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from semshift.cli import arguments as shared
+from semshift.cli.output import Format, print_rows
+from semshift.console import log
+from semshift.errors import SemshiftError
+
+
+def evaluate(
+    gold: Annotated[
+        Path, Argument(help="RuShiftEval or RuSemShift scores; or RUSSE's word1,word2,sim, or its folder.")
+    ],
+    plugin: Annotated[str | None, Option(metavar="NAME", help="Rank the gold's words with this scorer.")] = None,
+    ranking: Annotated[
+        Path | None, Option(metavar="FILE", help="Score this saved ranking, submission or file of pairs.")
+    ] = None,
+    against: Annotated[
+        str | None,
+        Option(metavar="SCORER|FILE", help="Test the difference from another: 'elmo -o window=1', or a saved ranking."),
+    ] = None,
+    from_period: shared.From = None,
+    to_period: shared.To = None,
+    models: Annotated[
+        list[str] | None,
+        Option("--model", metavar="MODEL", help="The plugin's model; for similarity, each of the cascade."),
+    ] = None,
+    fuse: shared.Fuse = False,
+    weights: shared.Weights = None,
+    settings: shared.Settings = None,
+    max_usages: shared.MaxUsages = None,
+    min_usages: shared.MinUsages = 5,
+    seed: shared.Seed = 0,
+    genres: shared.Genres = None,
+    authors: shared.Authors = None,
+    years: shared.YearRange = None,
+    load: shared.Load = None,
+    db: shared.Db = None,
+    format: shared.Output = Format.table,
+) -> None:
+    """Score a ranking, or word similarities, against human judgments."""
+    import semshift
+    from semshift.evaluation import change, russe
+
+    common: dict[str, Any] = {
+        "db": db,
+        "options": shared.parse_settings(settings),
+        "subcorpus": semshift.Subcorpus(genres or (), authors or (), years),
+        "load_plugins": load or (),
+    }
+    if russe.is_similarity_gold(gold):
+        if against or from_period or to_period or (plugin and models):
+            raise SemshiftError(
+                "this gold is of word similarity. Choose models with --model alone, such as w2v:soviet."
+            )
+        tracks = semshift.evaluate_similarity(
+            gold, models or plugin or (), answers=ranking, fuse=fuse, weights=weights, **common
+        )
+        print_rows(russe.COLUMNS, tracks, format, hide_empty=True)
+        return
+    if fuse or weights or len(models or ()) > 1:
+        raise SemshiftError("this gold is of change. --fuse, --weights and several models are for word similarity.")
+    result = semshift.evaluate(
+        gold,
+        plugin,
+        ranking=ranking,
+        against=against,
+        from_period=from_period,
+        to_period=to_period,
+        seed=seed,
+        model=models[0] if models else None,
+        max_usages=max_usages,
+        min_usages=min_usages,
+        **common,
+    )
+    if against:
+        print_rows(change.DIFFERENCE_COLUMNS, result.differences, format)
+    else:
+        print_rows(change.COLUMNS, result.rows, format)
+    if result.signature:
+        log.info("signature: %s", result.signature)

@@ -1,0 +1,32 @@
+from semshift.cli.arguments import Authors, Db, Genres, Output, YearRange
+from semshift.cli.output import Format, print_rows
+
+
+def info(
+    genres: Genres = None,
+    authors: Authors = None,
+    years: YearRange = None,
+    db: Db = None,
+    format: Output = Format.table,
+) -> None:
+    """Show what the store holds."""
+    from semshift import Corpus, Subcorpus
+
+    with Corpus(db, Subcorpus(genres or (), authors or (), years)) as corpus:
+        counted = corpus.stream("""
+            SELECT count(*) AS documents, coalesce(sum(sentences), 0) AS sentences, coalesce(sum(words), 0) AS words,
+                   min(year) AS first_year, max(year) AS last_year, count(DISTINCT author) AS authors,
+                   string_agg(DISTINCT genre, ', ' ORDER BY genre) AS genres,
+                   string_agg(DISTINCT tagger, ', ' ORDER BY tagger) AS tagged_by,
+                   (SELECT count(*) FROM corrections) AS corrections
+            FROM period_documents
+        """)
+        counts = list(zip(counted.columns, next(counted.rows), strict=True))
+        store = [
+            ("store", str(corpus.path)),
+            ("bytes", corpus.path.stat().st_size),
+            ("fingerprint", corpus.fingerprint),
+        ]
+        rows = [*store, ("periods", ", ".join(corpus.periods)), *counts]
+    shown = [(key, value if format is not Format.table or value is None else str(value)) for key, value in rows]
+    print_rows(("key", "value"), shown, format)

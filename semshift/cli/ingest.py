@@ -1,0 +1,56 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from semshift.cli.arguments import Db, Jobs, Load, TaggerName
+from semshift.cli.output import report_error
+from semshift.console import log
+
+if TYPE_CHECKING:
+    from semshift import Ingested
+
+
+def ingest(
+    paths: Annotated[list[Path], Argument(help="Files, folders and archives.")],
+    period: Annotated[str | None, Option(metavar="NAME", help="The period of these texts.")] = None,
+    format: Annotated[
+        str | None,
+        Option(
+            metavar="NAME", help="text, lines, jsonl, conllu and more: see `semshift plugins`. Default: by each file."
+        ),
+    ] = None,
+    metadata: Annotated[
+        Path | None, Option(metavar="FILE", help="A table with file, year, author, title, genre.")
+    ] = None,
+    tagger: TaggerName = "context",
+    jobs: Jobs = None,
+    load: Load = None,
+    db: Db = None,
+) -> None:
+    """Tag texts and add them to the store."""
+    import semshift
+
+    print_report(
+        semshift.ingest(
+            paths,
+            db,
+            period=period,
+            format=format,
+            metadata=metadata,
+            tagger=tagger,
+            jobs=jobs,
+            load_plugins=load or (),
+        )
+    )
+
+
+def print_report(report: "Ingested") -> None:
+    for error in report.errors:
+        report_error(error)
+    known = f" {report.known:,} were in the store already." if report.known else ""
+    log.info(f"Added {report.documents:,} documents, {report.words:,} words.{known}")
+    if report.left_out:
+        log.warning(f"No period takes the dates of {report.left_out:,} of them. See `semshift periods`.")
+    if report.errors:
+        raise Exit(1)

@@ -1,0 +1,1 @@
+"""From usages to a ranking: sampling, caching, measures and intervals."""

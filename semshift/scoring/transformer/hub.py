@@ -1,0 +1,77 @@
+"""Finding a model's files, on disk or on the Hugging Face Hub."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from semshift.console import log
+from semshift.errors import SemshiftError
+
+WEIGHTS = ("model.safetensors", "model-*.safetensors", "pytorch_model.bin")
+SMALL_FILES = ("*.json", "vocab.txt", "merges.txt", "*.model")
+CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    name: str
+    folder: Path
+    revision: str
+
+    @property
+    def config(self) -> dict[str, Any]:
+        try:
+            return json.loads((self.folder / "config.json").read_bytes())
+        except (OSError, ValueError) as error:
+            raise SemshiftError(
+                f"{self.folder} has no readable config.json. Pass --model a folder saved by transformers."
+            ) from error
+
+
+def locate(name: str, revision: str | None = None) -> ModelFiles:
+    """A local folder, or a Hub model: from the cache with no request, else downloaded once."""
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        stamps = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in folder.iterdir())
+        return ModelFiles(name, folder, hashlib.sha256(repr(stamps).encode()).hexdigest())
+    if not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
+        raise SemshiftError(f"there is no folder {name}. Pass --model a folder or a Hugging Face name.")
+    folder = _cached(name, revision) or _download(name, revision)
+    return ModelFiles(name, folder, folder.name)
+
+
+def _cached(name: str, revision: str | None) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    config = try_to_load_from_cache(name, "config.json", revision=revision)
+    if not isinstance(config, str):
+        return None
+    folder = Path(config).parent
+    whole = all(
+        any(file for pattern in patterns for file in folder.glob(pattern))
+        for patterns in (WEIGHTS, ("tokenizer.json", "vocab.*", "*.model"))
+    )
+    return folder if whole else None
+
+
+def _download(name: str, revision: str | None) -> Path:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, snapshot_download
+
+    try:
+        # One request with a short timeout first: the download itself retries for minutes.
+        get_hf_file_metadata(hf_hub_url(name, "config.json", revision=revision), timeout=CONNECT_SECONDS)
+        log.info("Downloading %s, once.", name)
+        for weights in WEIGHTS:
+            folder = Path(snapshot_download(name, revision=revision, allow_patterns=[*SMALL_FILES, weights]))
+            if any(folder.glob(weights)):
+                return folder
+    except Exception as error:  # The Hub client lets its HTTP library's errors through.
+        reason = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise SemshiftError(
+            f"cannot fetch the model {name} ({reason}). Check the name and the connection, or pass "
+            "--model another encoder, such as FacebookAI/xlm-roberta-base, or a local folder."
+        ) from error
+    raise SemshiftError(f"{name} has no PyTorch weights. Pass --model another encoder.")

@@ -1,0 +1,85 @@
+"""Vectors kept between runs, in one SQLite file for each encoder: safe across processes and crashes."""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TypeVar
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semshift.console import log
+
+Vectors = NDArray[np.float32]
+Result = TypeVar("Result")
+Item = TypeVar("Item")
+ITEMS_PER_SAVE = 512
+_KEYS_PER_QUERY = 900
+
+
+def cache_key(*parts: object) -> bytes:
+    return hashlib.blake2b(repr(parts).encode(), digest_size=16).digest()
+
+
+class VectorCache:
+    def __init__(self, folder: Path, identity: str) -> None:
+        self.path = folder / f"vectors-{cache_key(identity).hex()}.sqlite"
+        self.usable = True
+
+    def fill(
+        self,
+        keys: Sequence[bytes],
+        items: Sequence[Item],
+        encode: Callable[[Sequence[Item]], Vectors],
+        advance: Callable[[float], object] = lambda share: None,
+    ) -> Vectors:
+        """A vector for each item. Those that the cache lacks are encoded, and saved as they come."""
+        found = self.get(keys)
+        missing = list({key: item for key, item in zip(keys, items, strict=True) if key not in found}.items())
+        for start in range(0, len(missing), ITEMS_PER_SAVE):
+            some_keys, some = zip(*missing[start : start + ITEMS_PER_SAVE], strict=True)
+            fresh = dict(zip(some_keys, encode(some), strict=True))
+            self.put(fresh)
+            found |= fresh
+            advance(len(some) / len(missing))
+        if not missing:
+            advance(1)
+        return np.stack([found[key] for key in keys])
+
+    def get(self, keys: Sequence[bytes]) -> dict[bytes, Vectors]:
+        """Those that are there and undamaged."""
+
+        def read(connection: sqlite3.Connection) -> dict[bytes, Vectors]:
+            found: dict[bytes, Vectors] = {}
+            for start in range(0, len(keys), _KEYS_PER_QUERY):
+                some = keys[start : start + _KEYS_PER_QUERY]
+                rows = connection.execute(f"SELECT * FROM vectors WHERE key IN ({','.join('?' * len(some))})", some)
+                found |= {key: np.frombuffer(data, np.float32) for key, check, data in rows if crc32(data) == check}
+            return found
+
+        return self._use(read) or {}
+
+    def put(self, vectors: Mapping[bytes, Vectors]) -> None:
+        rows = [(key, crc32(vector.tobytes()), vector.tobytes()) for key, vector in vectors.items()]
+        self._use(lambda connection: connection.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows))
+
+    def _use(self, work: Callable[[sqlite3.Connection], Result], rebuild: bool = True) -> Result | None:
+        if not self.usable:
+            return None
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self.path, timeout=60)) as connection, connection:
+                connection.execute("PRAGMA page_size = 32768")
+                connection.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, crc INTEGER, data BLOB)")
+                return work(connection)
+        except (OSError, sqlite3.DatabaseError) as error:
+            if rebuild and type(error) is sqlite3.DatabaseError:  # The file is damaged.
+                self.path.unlink(missing_ok=True)
+                return self._use(work, rebuild=False)
+            # A read-only folder or a full disk costs time, not the result.
+            log.warning("Cannot keep vectors in %s (%s), so the next run will be as slow.", self.path.parent, error)
+            self.usable = False
+            return None

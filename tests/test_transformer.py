@@ -1,0 +1,108 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+import transformers
+from conftest import ENDS, WORDS, changes, hub_model, shifted_in_top_ten
+
+import semshift
+from semshift.scoring.transformer import TransformerEncoder, TransformerOptions
+from semshift.usage import Context
+
+CONTEXTS = [
+    Context.join(*parts)
+    for parts in [
+        ("Станок отвезли на ", "свалку", " за рекой."),
+        ("", "Река", ""),
+        ("Вот он, ", "наш", " дом, и сад при нём."),
+    ]
+]
+LETTERS = "абвгдежзийклмнопрстуфхцчшщъыьэюя"
+SIZES = {
+    "vocab_size": 80,
+    "hidden_size": 32,
+    "num_hidden_layers": 3,
+    "num_attention_heads": 4,
+    "intermediate_size": 48,
+    "initializer_range": 0.3,
+}
+
+
+@pytest.fixture(scope="module", params=["Bert", "XLMRoberta", "Electra"])
+def tiny(request, tmp_path_factory):
+    """A folder as transformers saves it. The first two run on our own code, the third on theirs."""
+    folder = tmp_path_factory.mktemp(request.param)
+    torch.manual_seed(0)
+    getattr(transformers, f"{request.param}ForMaskedLM")(
+        getattr(transformers, f"{request.param}Config")(**SIZES)
+    ).save_pretrained(folder)
+    pieces = ["[UNK]", "[PAD]", "[CLS]", "[SEP]", "[MASK]", ".", ",", *LETTERS, *(f"##{letter}" for letter in LETTERS)]
+    tokenizer = transformers.BertTokenizer(vocab={piece: place for place, piece in enumerate(pieces)})
+    tokenizer.add_tokens(["<t>", "</t>"])
+    tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+def encode(model, contexts, **options):
+    return TransformerEncoder(model, TransformerOptions(**{"precision": "fp32", **options})).encode_contexts(contexts)
+
+
+def reference(name, contexts, layer, marked=False):
+    tokenizer, model = transformers.AutoTokenizer.from_pretrained(name), transformers.AutoModel.from_pretrained(name)
+    vectors = []
+    for text, start, end in contexts:
+        inputs = tokenizer(
+            f"{text[:start]}<t> {text[start:end]} </t>{text[end:]}" if marked else text, return_offsets_mapping=True
+        )
+        with torch.no_grad():
+            states = model(torch.tensor([inputs["input_ids"]]), output_hidden_states=True).hidden_states[layer][0]
+        vectors.append(states[[marked or (b > start and a < end) for a, b in inputs["offset_mapping"]]].mean(0).numpy())
+    return np.array(vectors)
+
+
+@pytest.mark.parametrize("layer", [0, 2, -1])
+def test_vectors_are_those_of_transformers(tiny, layer):
+    assert encode(tiny, CONTEXTS, layer=layer, window=100) == pytest.approx(reference(tiny, CONTEXTS, layer), abs=1e-4)
+
+
+def test_xl_lexeme_style_marks_the_target_and_pools_all_tokens(tiny):
+    options = {"layer": -1, "window": 100, "markers": "<t> </t>", "pooling": "all"}
+    assert encode(tiny, CONTEXTS, **options) == pytest.approx(reference(tiny, CONTEXTS, -1, marked=True), abs=1e-4)
+
+
+def test_the_window_is_centred_on_the_target(tiny):
+    far = Context.join("дом " * 3000 + "у ", "реки", " и" + " лес" * 3000)
+    near = Context.join("дом у ", "реки", " и лес")
+    assert encode(tiny, [far], window=4) == pytest.approx(encode(tiny, [near], window=100), abs=1e-5)
+
+
+def test_a_score_does_not_depend_on_the_other_words(tiny, demo):
+    def scores(words, **options):
+        return changes(semshift.rank(words, "rubert", model=tiny, db=demo, options=options, **ENDS))
+
+    # Another device name is another cache, so both runs encode.
+    assert scores(["река"])["река"] == pytest.approx(scores(WORDS, device="cpu")["река"], abs=1e-3)
+
+
+def test_a_missing_model_is_explained_at_once(cli, demo, server):
+    result = cli("rank", "река", "--plugin", "rubert", "--db", demo, HF_ENDPOINT=server.url, HF_HOME="hub")
+    assert result.status == 1
+    assert "DeepPavlov/rubert-base-cased" in result.err
+    assert "--model" in result.err
+
+
+def test_xlm_r_finds_the_shifts_and_a_second_run_loads_no_model(demo):
+    model = hub_model("FacebookAI/xlm-roberta-base")
+    ranking = semshift.rank(WORDS, "rubert", model=model, db=demo, **ENDS)
+    assert shifted_in_top_ten(ranking) >= 8
+    assert f"{model}@" in str(ranking.signature)
+    assert encode(model, CONTEXTS, window=100) == pytest.approx(reference(model, CONTEXTS, 10), abs=1e-3)
+    code = (
+        f"import semshift, sys; ranking = semshift.rank({WORDS!a}, 'rubert', model={model!r}, db={str(demo)!r}, "
+        f"**{ENDS!r}); "
+        "print(ranking.rows[0].change, 'torch' in sys.modules)"
+    )
+    again = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert again.stdout.split() == [str(ranking.rows[0].change), "False"]
