@@ -1,0 +1,117 @@
+"""Training word2vec on a store, once for each state of the store and set of options."""
+
+import os
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from semshift import Corpus, Job, SemshiftError
+from semshift.console import log, progress
+from semshift.errors import TooLittleText
+from semshift.files import Source, written_atomically
+from semshift.scoring.vector_cache import cache_key
+from semshift.similarity.formats import write_vectors
+from semshift.similarity.vectors import WordVectors
+
+from .options import ModelOptions, TrainedOptions, TrainingOptions
+
+STOP_WORDS = "ADP AUX CCONJ DET INTJ PART PRON SCONJ".split()
+REPEATABLE_WORDS = 1_000_000
+"""Below this, training takes seconds on one thread, which gives the same vectors every time."""
+
+
+def vectors_for(corpus: Corpus, period: str | None, options: TrainedOptions) -> WordVectors:
+    name = period or "the store"
+    words = corpus.sizes[period] if period else sum(corpus.sizes.values())
+    if words < options.min_words:
+        raise TooLittleText(
+            f"{name} has {words:,} words, too few for word2vec, which needs {options.min_words:,}. "
+            "Add texts, or use pretrained vectors or another plugin."
+        )
+    key = cache_key(corpus.fingerprint_of(period), options.model_dump(include=set(ModelOptions.model_fields)))
+    path = corpus.cache_folder / f"w2v-{key.hex()}.npz"
+    try:
+        with np.load(path) as saved:
+            return WordVectors(saved["keys"].tobytes().decode().split("\n"), saved["matrix"], saved["counts"])
+    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+        log.info(f"Training word2vec on {name} ({words:,} words). It is kept until the store changes.")
+    vectors = _train(corpus, period, options, words)
+    with written_atomically(path) as scratch:
+        keys = np.frombuffer("\n".join(vectors.keys).encode(), np.uint8)
+        np.savez(scratch, keys=keys, matrix=vectors.matrix, counts=np.asarray(vectors.counts))
+    return vectors
+
+
+def train(job: Job, options: TrainingOptions) -> Path:
+    """Train word2vec on the store, and with --output export it in word2vec's format."""
+    if job.inputs:
+        raise SemshiftError("train w2v reads the store, not files. Ingest them first.")
+    with job.open_corpus() as corpus:
+        periods: list[str | None] = [None] if options.periods == "all" else [*corpus.periods]
+        periods = periods if options.periods in ("each", "all") else [corpus.period(options.periods)]
+        as_file = job.output is not None and Source(job.output).suffix in (".bin", ".vec", ".txt")
+        if as_file and len(periods) > 1:
+            raise SemshiftError(
+                "each period has its own model. Pass --output a folder, or -o periods=all, or one period."
+            )
+        refused = []
+        for period in periods:
+            try:
+                vectors = vectors_for(corpus, period, options)
+            except TooLittleText as error:
+                refused.append(str(error))
+                continue
+            if job.output:
+                name = f"{period or 'all'}_{options.input}.bin".replace("/", "-").replace("\\", "-")
+                write_vectors(vectors, job.output if as_file else job.output / name)
+        if len(refused) == len(periods):
+            raise TooLittleText(refused[0] if refused else "the store holds no text. Ingest some.")
+        for reason in refused:
+            log.warning("%s", reason)
+        return job.output or corpus.cache_folder
+
+
+def key_expression(options: ModelOptions) -> str:
+    """A name gets a key of its own, so that Вера does not shape the vector of вера."""
+    word = "lemma" if options.input == "lemmas" else "replace(lower(modern), 'ё', 'е')"
+    dropped = ["PUNCT", "SYM", *(STOP_WORDS if options.drop_stop_words else ())]
+    copula = "OR lemma = 'быть'" if options.drop_stop_words else ""
+    return f"CASE WHEN pos IN {dropped} {copula} THEN NULL WHEN pos = 'PROPN' THEN {word} || '_PROPN' ELSE {word} END"
+
+
+def _train(corpus: Corpus, period: str | None, options: TrainedOptions, words: int) -> WordVectors:
+    from gensim.models import Word2Vec
+    from gensim.models.callbacks import CallbackAny2Vec
+
+    class Epochs(CallbackAny2Vec):  # type: ignore[misc]
+        def on_epoch_end(self, _: Any) -> None:
+            bar.update()
+
+    model = Word2Vec(
+        sg=options.algorithm == "skip-gram",
+        vector_size=options.size,
+        window=options.window,
+        min_count=options.min_count,
+        sample=0 if options.drop_stop_words else 1e-3,
+        seed=options.training_seed,
+        workers=options.workers or (1 if words < REPEATABLE_WORDS else os.cpu_count()),
+    )
+    with tempfile.TemporaryDirectory() as folder, progress("Training", options.epochs, "epochs") as bar:
+        # gensim reads a file on every core; from an iterator, one thread feeds them all.
+        lines = Path(folder, "lines.txt")
+        counts = corpus.write_lines(
+            lines, period, key_expression(options), shortest=2 if options.drop_stop_words else 1
+        )
+        kept = {key: count for key, count in sorted(counts.items()) if count >= options.min_count}
+        if len(kept) < 2:
+            raise TooLittleText(
+                f"{period or 'the store'} has next to no words that occur {options.min_count} times. "
+                "Lower -o min_count."
+            )
+        model.build_vocab_from_freq(kept)
+        model.train(corpus_file=str(lines), total_words=counts.total(), epochs=options.epochs, callbacks=[Epochs()])
+    keys = model.wv.index_to_key
+    return WordVectors(keys, model.wv.vectors, np.array([kept[key] for key in keys]))

@@ -1,0 +1,92 @@
+"""Reading and writing word vectors: word2vec text and binary, fastText, gensim, and RusVectores archives."""
+
+import shutil
+import tempfile
+import zipfile
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from semshift.errors import SemshiftError
+from semshift.files import Source, written_atomically
+from semshift.similarity.vectors import WordVectors
+
+SUFFIXES = (".bin", ".vec", ".txt", ".w2v", ".model", ".kv", ".zip")
+_FASTTEXT = (793712314).to_bytes(4, "little")
+_PICKLE = b"\x80"
+
+
+def read_vectors(path: Path, trust: bool = False) -> WordVectors:
+    """The format is told from the content. A gensim file is a pickle, and is read only with `trust`."""
+    source = Source(path)
+    try:
+        loaded = _from_zip(source, trust) if source.suffix == ".zip" else _from_file(source, trust)
+    except SemshiftError:
+        raise
+    except Exception as error:  # gensim lets through whatever its parsing hits.
+        raise source.error(
+            f"is not a whole file of word vectors ({error}). "
+            "Pass word2vec, fastText or gensim vectors, or a RusVectores zip."
+        ) from error
+    vectors = getattr(loaded, "wv", loaded)
+    keys = [key for key in vectors.index_to_key if key is not None]  # gensim leaves None for a repeated key.
+    matrix = np.asarray(vectors.vectors[: len(keys)], np.float32)
+    if not keys or not np.isfinite(matrix).all():
+        raise source.error("holds no vectors, or values that are not numbers. Export it again.")
+    return WordVectors(
+        list(map(str, keys)), matrix, guess=vectors.get_vector if getattr(vectors, "bucket", 0) else None
+    )
+
+
+def write_vectors(vectors: WordVectors, path: Path) -> None:
+    """In word2vec's format: binary for a .bin file, else text."""
+    from gensim.models import KeyedVectors
+
+    keyed = KeyedVectors(vectors.matrix.shape[1])
+    keyed.add_vectors(vectors.keys, vectors.matrix)
+    keyed.expandos["count"] = np.arange(len(vectors.keys), 0, -1)  # It sorts by these, so the order stays.
+    with written_atomically(path) as scratch:
+        keyed.save_word2vec_format(str(scratch.absolute()), binary=Source(path).suffix == ".bin")
+
+
+def _from_file(source: Source, trust: bool) -> Any:
+    from gensim.models import KeyedVectors
+    from gensim.models.fasttext import load_facebook_vectors
+    from gensim.utils import SaveLoad
+
+    with source.binary() as stream:
+        head = stream.read(1 << 14)
+    name = str(source.path.absolute())
+    if head.startswith(_FASTTEXT):
+        return load_facebook_vectors(name)
+    if head.startswith(_PICKLE):
+        if not trust:
+            raise source.error(
+                "is a gensim pickle, which can run code as it loads. If you trust its source, pass -o trust=true."
+            )
+        return SaveLoad.load(name)
+    first, _, rest = head.partition(b"\n")
+    has_header = len(first.split()) == 2
+    numbers = rest.partition(b"\n")[0].partition(b" ")[2]
+    if has_header and (len(numbers.split()) < 2 or numbers.translate(None, b"0123456789.-+eE \r")):
+        # Published models often have a few keys cut off inside a character.
+        return KeyedVectors.load_word2vec_format(name, binary=True, unicode_errors="replace")
+    return KeyedVectors.load_word2vec_format(
+        name, no_header=not has_header, encoding=source.encoding, unicode_errors="replace"
+    )
+
+
+def _from_zip(source: Source, trust: bool) -> Any:
+    with zipfile.ZipFile(source.path) as archive, tempfile.TemporaryDirectory() as folder:
+        members = {PurePosixPath(name).name: name for name in archive.namelist()}
+        main = next((name for name in ("model.bin", "model.model", "model.txt", "model.vec") if name in members), None)
+        if main is None:
+            raise source.error("holds no model.bin, model.model or model.txt. Unpack it, and pass the file of vectors.")
+        for name in (name for name in members if name.startswith(main)):  # gensim keeps large arrays beside a model.
+            with archive.open(members[name]) as packed, Path(folder, name).open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked, 1 << 20)
+        try:
+            return _from_file(Source(Path(folder, main)), trust)
+        except SemshiftError as error:
+            raise SemshiftError(str(error).replace(folder, str(source))) from error

@@ -1,0 +1,140 @@
+"""The models that can answer how similar two words are."""
+
+import re
+from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from semshift.errors import SemshiftError
+from semshift.files import StrPath, user_cache
+from semshift.options import Field, Options
+from semshift.registry import Registry
+from semshift.scoring.background import TEXT
+from semshift.scoring.measures import unit_length
+from semshift.scoring.transformer import TransformerEncoder, TransformerOptions
+from semshift.scoring.vector_cache import VectorCache, cache_key
+from semshift.similarity.formats import SUFFIXES, read_vectors
+from semshift.similarity.vectors import Floats, TrainsVectors, WordVectors
+from semshift.store.corpus import Corpus
+from semshift.store.subcorpus import Subcorpus
+from semshift.store.words import dictionary_words
+from semshift.text.spelling import fold, modern
+from semshift.usage import Context
+
+FUNCTION_WORDS = ("ADP", "CCONJ", "SCONJ", "PART")
+BACKGROUND_WORDS = 5_000
+
+
+class Member(Protocol):
+    name: str
+
+    @property
+    def background(self) -> Floats:
+        """Unit vectors of common words, to tell a word that is near one word from a word that is near all."""
+
+    def embed(self, phrases: Sequence[str]) -> Floats:
+        """A unit vector for each phrase; NaN for one that it does not know."""
+
+
+class FileOptions(Options):
+    trust: bool = Field(False, description="Load gensim files, which are pickles and can run code.")
+
+
+def spell(phrase: str) -> str:
+    """Lower case, modern, with single spaces for underscores."""
+    return " ".join(modern(word).lower() for word in re.split(r"[\s_]+|::", phrase.strip()) if word)
+
+
+def substring_similarity(first: str, second: str) -> float:
+    """The second paper's last resort: the longest common substring, a tenth for each letter if it has over 3."""
+    size = SequenceMatcher(None, fold(first), fold(second), autojunk=False).find_longest_match().size
+    return min(size / 10, 1.0) if size > 3 else 0.0
+
+
+class VectorMember:
+    def __init__(self, name: str, vectors: WordVectors, centre: bool) -> None:
+        self.name, self.vectors = name, vectors
+        self.mean = vectors.units[:50_000].mean(0) * centre
+
+    @cached_property
+    def background(self) -> Floats:
+        return unit_length(self.vectors.units[:BACKGROUND_WORDS] - self.mean)
+
+    def embed(self, phrases: Sequence[str]) -> Floats:
+        found = np.full((len(phrases), self.vectors.matrix.shape[1]), np.nan, np.float32)
+        for row, phrase in zip(found, map(fold, phrases), strict=True):
+            words = phrase.split()
+            if len(words) > 1 and (whole := self._listed(words)) is not None:
+                row[:] = self.vectors.units[whole]
+                continue
+            content = [word for word in words if not any(one.pos in FUNCTION_WORDS for one in dictionary_words(word))]
+            parts = [self._word(word) for word in content or words]
+            if parts and all(part is not None for part in parts):
+                row[:] = unit_length(np.mean(np.array(parts), 0))
+        return unit_length(found - self.mean)
+
+    def _listed(self, words: list[str]) -> int | None:
+        return next((row for joint in ("::", "_") if (row := self.vectors.find(joint.join(words))) is not None), None)
+
+    def _word(self, word: str) -> Floats | None:
+        """The word itself, else the commonest of the lemmas that it may be a form of."""
+        row = self.vectors.find(word)
+        if row is None:
+            rows = (self.vectors.find(one.lemma) for one in dictionary_words(word))
+            row = min((row for row in rows if row is not None), default=None)
+        if row is not None:
+            return self.vectors.units[row]
+        return unit_length(self.vectors.guess(word)) if self.vectors.guess else None
+
+
+class EncoderMember:
+    """A sentence encoder: the mean of its last layer, centred on a fixed list of words. It knows every phrase."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.encoder = TransformerEncoder(name, TransformerOptions(layer=-1, pooling="all"))
+        self.cache = VectorCache(user_cache(), self.encoder.identity)
+
+    @cached_property
+    def _common(self) -> Floats:
+        forms = set(re.findall("[а-я]{3,}", fold(TEXT.read_text(encoding="utf-8"))))
+        return self._encode(sorted({word.lemma for form in forms for word in dictionary_words(form)[:1]}))
+
+    @cached_property
+    def background(self) -> Floats:
+        return unit_length(self._common - self._common.mean(0))
+
+    def embed(self, phrases: Sequence[str]) -> Floats:
+        return unit_length(self._encode(phrases) - self._common.mean(0))
+
+    def _encode(self, phrases: Sequence[str]) -> Floats:
+        keys = [cache_key(phrase) for phrase in phrases]
+        contexts = [Context.join("", phrase, "") for phrase in phrases]
+        return unit_length(self.cache.fill(keys, contexts, self.encoder.encode_contexts))
+
+
+def load_member(
+    name: str, options: Mapping[str, object], registry: Registry, db: StrPath | None, subcorpus: Subcorpus | None
+) -> Member:
+    """A scorer that trains vectors on the store (`w2v`, `w2v:soviet`), a file of vectors, or a sentence encoder."""
+    plugin, _, period = name.partition(":")
+    path = Path(name).expanduser()
+    if plugin in registry.entries("scorer"):
+        entry = registry.find("scorer", plugin)
+        with entry.blamed(), Corpus(db, subcorpus) as corpus:
+            scorer = entry.call(entry.parse(options))
+            if not isinstance(scorer, TrainsVectors):
+                raise SemshiftError(
+                    f"{plugin} has no word vectors. Pass --model w2v, a file of vectors or a sentence encoder."
+                )
+            return VectorMember(
+                name, scorer.word_vectors(corpus, corpus.period(period) if period else None), centre=True
+            )
+    if path.is_file() or path.suffix in (*SUFFIXES, ".gz"):
+        trust = FileOptions.parse({key: value for key, value in options.items() if key == "trust"}).trust
+        return VectorMember(name, read_vectors(path, trust), centre=False)
+    return EncoderMember(name)

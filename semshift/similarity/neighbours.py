@@ -1,0 +1,99 @@
+"""A word's nearest words in each period."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from semshift.console import log
+from semshift.errors import SemshiftError, TooLittleText
+from semshift.files import StrPath
+from semshift.registry import Registry
+from semshift.scoring.ranking import own_period
+from semshift.similarity.vectors import HasVectors, TrainsVectors, WordVectors, split_key
+from semshift.store.corpus import Corpus
+from semshift.store.subcorpus import Subcorpus
+from semshift.store.words import Word, parse_word
+
+COLUMNS = ("period", "rank", "neighbour", "similarity", "gained", "lost")
+VOCABULARY = 20_000
+"""Only this many common words can be neighbours: the vectors of rare ones are mostly noise."""
+MARGIN = 3
+"""A word is gained or lost only if the other period's list, this many times as long, lacks it."""
+
+
+class Neighbour(NamedTuple):
+    period: str
+    rank: int
+    word: str
+    similarity: float
+    gained: bool | None
+    """It was not near in the period before. None in the first period."""
+    lost: bool | None
+    """It is not near in the period after. None in the last."""
+
+
+def neighbours(
+    word: str,
+    plugin: str = "w2v",
+    *,
+    top: int = 10,
+    periods: Iterable[str] = (),
+    model: str | None = None,
+    options: Mapping[str, object] | None = None,
+    db: StrPath | None = None,
+    subcorpus: Subcorpus | None = None,
+    load_plugins: Iterable[StrPath] = (),
+) -> list[Neighbour]:
+    """The nearest words in these periods, or in all, oldest first."""
+    entry = Registry(load_plugins).find("scorer", plugin)
+    spaces = {}
+    with entry.blamed():
+        scorer = entry.call(entry.parse({**(options or {}), **({"model": model} if model else {})}))
+        if isinstance(scorer, HasVectors):
+            target = parse_word(word).word
+            names = [own_period(scorer.periods, name) for name in periods] or scorer.periods
+            spaces = {name: scorer.own_vectors(name) for name in names}
+        elif isinstance(scorer, TrainsVectors):
+            with Corpus(db, subcorpus) as corpus:
+                target = corpus.word(word)
+                for name in list(map(corpus.period, periods)) or corpus.periods:
+                    try:
+                        spaces[name] = scorer.word_vectors(corpus, name)
+                    except TooLittleText as error:
+                        log.warning("%s", error)
+        else:
+            raise SemshiftError(f"{plugin} has no word vectors. Pass --plugin w2v.")
+    lists = {name: near for name, vectors in spaces.items() if (near := nearest(vectors, target, top * MARGIN))}
+    if not lists:
+        raise SemshiftError(f"no period has a vector for '{target}'. Add texts, or pass --model pretrained vectors.")
+    for name in (name for name in spaces if name not in lists):
+        log.warning("%s has no vector for '%s'.", name, target)
+    order = list(lists.values())
+    return [
+        Neighbour(
+            name,
+            rank,
+            neighbour,
+            round(value, 6),
+            neighbour not in order[place - 1] if place else None,
+            neighbour not in order[place + 1] if place + 1 < len(order) else None,
+        )
+        for place, (name, near) in enumerate(lists.items())
+        for rank, (neighbour, value) in enumerate(list(near.items())[:top], 1)
+    ]
+
+
+def nearest(vectors: WordVectors, word: Word, count: int) -> dict[str, float]:
+    """Nearest first, without numbers, or names unless the word is one."""
+    row = vectors.find(*word)
+    near: dict[str, float] = {}
+    if row is not None:
+        cosines = vectors.units[:VOCABULARY] @ vectors.units[row]
+        for other in np.argsort(-cosines).tolist():
+            lemma, pos = split_key(vectors.keys[other])
+            if lemma != word.lemma and lemma[:1].isalpha() and (pos != "PROPN" or word.pos == "PROPN"):
+                near.setdefault(lemma, float(cosines[other]))
+            if len(near) == count:
+                break
+    return near

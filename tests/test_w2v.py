@@ -1,0 +1,279 @@
+import gzip
+import random
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import add, changes, hub_model, jsonl, write
+from gensim.models import FastText, KeyedVectors
+from gensim.models.fasttext import save_facebook_model
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.distance import cosine
+from semshift.plugins.w2v.options import ModelOptions
+from semshift.plugins.w2v.training import key_expression
+from sklearn.metrics import auc, average_precision_score, precision_recall_curve
+
+import semshift
+from semshift.evaluation.metrics import precision_areas
+from semshift.similarity.formats import read_vectors, write_vectors
+from semshift.similarity.members import substring_similarity
+from semshift.similarity.vectors import WordVectors
+
+TOPICS = [
+    "река озеро берег лодка рыба волна остров весло".split(),
+    "завод станок мотор труба цех сталь деталь кран".split(),
+    "школа урок книга тетрадь учитель парта ученик мел".split(),
+    "суп каша хлеб ложка тарелка соль масло пирог".split(),
+]
+SMALL = {"size": 16, "min_words": 1000}
+FILLERS = [f"слово{number}" for number in range(60)]
+
+
+def invented(seed, moved_to):
+    """Sentences that keep to a topic. Only свалка changes its topic."""
+    chance = random.Random(seed)
+    topics = [[*topic, "свалка"] if place == moved_to else topic for place, topic in enumerate(TOPICS)]
+    return "\n".join(", ".join(chance.sample(chance.choice(topics), 5)) + "." for _ in range(9000))
+
+
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("planted")
+    add(
+        jsonl(folder / "a.jsonl", {"text": invented(0, 0), "year": 1900}, {"text": invented(1, 1), "year": 1950}),
+        db=folder / "s.duckdb",
+    )
+    return folder / "s.duckdb"
+
+
+def spaces(keys, moved=(), size=8):
+    """Two periods' vectors that differ by a rotation, but for the moved keys."""
+    chance = np.random.default_rng(0)
+    keys = [*keys, *FILLERS]
+    before = chance.normal(size=(len(keys), size)).astype(np.float32)
+    after = before * np.array([-1 if key in moved else 1 for key in keys], np.float32)[:, None]
+    return WordVectors(keys, before), WordVectors(
+        keys, after @ np.linalg.qr(chance.normal(size=(size, size)))[0].astype(np.float32)
+    )
+
+
+def saved(kind, *sides):
+    for period, vectors in zip(("pre-soviet", "soviet"), sides, strict=True):
+        write_vectors(vectors, Path(f"models/{period}_{kind}.bin"))
+    return "models"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"measure": "neighbours", "neighbours": 5},
+        {"variant": "changed"},
+        {"algorithm": "skip-gram", "drop_stop_words": True},
+    ],
+)
+def test_planted_change_ranks_first(planted, options):
+    ranking = semshift.rank(None, "w2v", db=planted, options=SMALL | options)
+    assert (ranking.rows[0].word, len(ranking) > 25) == ("свалка", True)
+    assert ranking.rows[0].change > 1.5 * ranking.rows[1].change
+
+
+def test_models_are_trained_once_until_their_period_changes(cli):
+    add(jsonl("a.jsonl", {"text": invented(0, 0), "year": 1900}, {"text": invented(1, 1), "year": 1950}))
+    command = ("rank", "свалка", "--plugin", "w2v", "-o", "size=16", "-o", "min_words=1000", "--format", "tsv")
+    first, second = cli(*command), cli(*command)
+    assert (first.err.count("Training word2vec"), second.err.count("Training word2vec"), second.out) == (
+        2,
+        0,
+        first.out,
+    )
+    add(jsonl("b.jsonl", {"text": "Свалка за рекой.", "year": 1960}))
+    assert cli(*command).err.count("Training word2vec") == 1
+
+
+def test_too_little_text_is_said_not_scored(demo):
+    rows = semshift.rank(["свалка"], "w2v", db=demo).rows
+    assert all(row.change is None and "too few for word2vec" in row.note for row in rows)
+    with pytest.raises(semshift.SemshiftError, match="too few for word2vec"):
+        semshift.train("w2v", db=demo)
+
+
+@pytest.mark.parametrize(
+    ("options", "lines"),
+    [
+        ({}, "вера_PROPN быть у елка\nночь\n"),
+        ({"input": "forms"}, "вера_PROPN была у елки\nночь\n"),
+        ({"drop_stop_words": True}, "вера_PROPN елка\n"),
+    ],
+)
+def test_the_training_text(options, lines):
+    add(write("soviet.txt", "Вера была у ёлки. Ночь."))
+    with semshift.Corpus() as corpus:
+        counts = corpus.write_lines(
+            Path("lines"), "soviet", key_expression(ModelOptions(**options)), 2 if "drop_stop_words" in options else 1
+        )
+    assert (Path("lines").read_text(encoding="utf-8"), sorted(counts.elements())) == (lines, sorted(lines.split()))
+
+
+def test_exported_vectors_rank_as_the_trained_ones(planted):
+    semshift.train("w2v", output="models", db=planted, options=SMALL)
+    assert "свалка" in KeyedVectors.load_word2vec_format("models/soviet_lemmas.bin", binary=True)
+    words = ["свалка", "река"]
+    assert changes(semshift.rank(words, "w2v", model="models")) == pytest.approx(
+        changes(semshift.rank(words, "w2v", db=planted, options=SMALL))
+    )
+
+
+@pytest.mark.parametrize("suffix", ["", "_NOUN", "_S"])
+def test_pretrained_vectors_need_no_store(suffix):
+    keys = [word + suffix for word in ("свалка", "ёлка", "пионер")]
+    before, after = spaces(keys, moved=keys[:1])
+    after.matrix[2] = 0
+    model = saved("lemmas", before, after)
+    rows = semshift.rank(["Свалки", "елка", "пионер"], "w2v", model=model).rows
+    assert [row.word for row in rows] == ["свалка", "елка", "пионер"]
+    assert [row.change for row in rows] == [pytest.approx(2, abs=0.1), pytest.approx(0, abs=0.01), None]
+    assert rows[2].note == "no vector in soviet"
+    assert {row.word for row in semshift.rank(None, "w2v", model=model, top=2)} == {"свалка", "елка"}
+
+
+def test_the_three_variants_on_forms():
+    before, after = spaces(["свалки", "свалка", "свалку"], moved=["свалку"])
+    model = saved("tokens", before, after)
+    rows = {
+        variant: semshift.rank(["свалка"], "w2v", model=model, options={"variant": variant, "preset": "paper"}).rows[0]
+        for variant in ("frequent", "mean", "changed")
+    }
+    assert (rows["frequent"].note, rows["changed"].note) == ("form свалки", "form свалку")
+    means = before.units[:3].sum(0), before.units[:2].sum(0) - before.units[2]
+    assert [row.change for row in rows.values()] == pytest.approx([0, cosine(*means), 2], abs=0.03)
+
+
+@pytest.mark.parametrize("name", ["a.bin", "a.vec", "a.txt.gz", "a.zip", "bare.txt", "a.kv"])
+def test_formats(name):
+    vectors, _ = spaces(["свалка_NOUN"])
+    write_vectors(vectors, Path("a.bin"))
+    write_vectors(vectors, Path("a.vec"))
+    write("a.txt.gz", gzip.compress(Path("a.vec").read_bytes()))
+    write("bare.txt", Path("a.vec").read_text(encoding="utf-8").partition("\n")[2], "cp1251")
+    KeyedVectors.load_word2vec_format("a.vec").save("a.kv")
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        archive.write("a.bin", "model.bin")
+    loaded = read_vectors(Path(name), trust=name == "a.kv")
+    assert (loaded.keys, loaded.matrix) == (vectors.keys, pytest.approx(vectors.matrix))
+    for bad, problem in {
+        "a.kv": "trust=true",
+        write("cut.bin", Path("a.bin").read_bytes()[:200]): "not a whole file",
+    }.items():
+        with pytest.raises(semshift.SemshiftError, match=problem):
+            read_vectors(Path(bad))
+
+
+def test_fasttext_guesses_for_similarity_only():
+    save_facebook_model(FastText(TOPICS, vector_size=8, min_count=1, bucket=500), "fast.bin")
+    assert read_vectors(Path("fast.bin")).find("речушка") is None
+    assert semshift.similarities([("река", "речушка")], "fast.bin")[0].model == "fast.bin"
+
+
+def test_neighbours_gained_and_lost(cli, planted):
+    rows = cli(
+        "neighbours", "свалки", "--top", 3, "-o", "size=16", "-o", "min_words=1000", "--db", planted, "--format", "tsv"
+    ).rows
+    assert [(row["period"], row["neighbour"] in TOPICS[0], row["neighbour"] in TOPICS[1]) for row in rows] == (
+        [("pre-soviet", True, False)] * 3 + [("soviet", False, True)] * 3
+    )
+    assert "True" in {row["lost"] for row in rows[:3]} & {row["gained"] for row in rows[3:]}
+
+
+@pytest.mark.parametrize(
+    ("pair", "value"),
+    [(("водолаз", "водопад"), 0.4), (("кот", "котёл"), 0), (("ёлочка", "елочный"), 0.4), (("а" * 12, "а" * 12), 1)],
+)
+def test_the_substring_rule(pair, value):
+    assert substring_similarity(*pair) == value
+
+
+def test_the_first_model_that_knows_both_words_answers(cli):
+    write("first.vec", "3 2\nкот_NOUN 1 0\nпёс_NOUN 1 1\nжелезный::дорога_NOUN 0 1\n")
+    write("second.vec", "3 2\nкот 1 0\nпес 0 1\nдом 3 4\n")
+    write(
+        "pairs.csv", "word1,word2,sim\nКоты,пес,\nкот,дом,\nкот в доме,дом,\nжелезный_дорога,кот,\nпароход,паровоз,\n"
+    )
+    command = ("similarity", "--pairs", "pairs.csv", "--model", "first.vec", "--model", "second.vec", "--format", "tsv")
+    rows = cli(*command).rows
+    assert [row["model"] for row in rows] == ["first.vec", "second.vec", "second.vec", "first.vec", "substring"]
+    assert [float(row["sim"]) for row in rows] == pytest.approx([0.5**0.5, 0.6, 0.8**0.5, 0, 0.4], abs=1e-5)
+    fused = cli(*command, "--fuse").rows[0]
+    assert (float(fused["sim"]), fused["model"]) == (pytest.approx(0.5**0.5 / 2, abs=1e-5), "first.vec+second.vec")
+
+
+def test_a_sentence_encoder_is_a_member():
+    model = hub_model("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
+    near, far = semshift.similarities([("автомобиль", "легковая машина"), ("автомобиль", "зависть")], model)
+    assert 0 <= far.sim < 0.3 < near.sim <= 1
+
+
+def topic_pairs(name, words):
+    rows = [
+        (a, b, int(i == j))
+        for i, one in enumerate(TOPICS)
+        for j, other in enumerate(TOPICS)
+        for a in one[words]
+        for b in other[words]
+        if a < b
+    ]
+    return write(name, "word1,word2,sim\n" + "".join(f"{a},{b},{sim}\n" for a, b, sim in rows))
+
+
+def test_fusion_is_fitted_without_the_test_pairs(planted):
+    test, train = topic_pairs("ae-test.csv", slice(4)), topic_pairs("train.csv", slice(None))
+    flipped = (line.split(",") for line in test.read_text(encoding="utf-8").splitlines()[1:])
+    poison = write("poison.csv", "word1,word2,sim\n" + "".join(f"{b},{a},{1 - int(sim)}\n" for a, b, sim in flipped))
+    options = {"models": "w2v", "settings": "size=16,min_words=1000", "exclude": str(test)}
+    weights = [
+        semshift.train("fusion", files, options=options, db=planted).read_bytes()
+        for files in ([train], [train, poison])
+    ]
+    assert weights[0] == weights[1]
+    [track] = semshift.evaluate_similarity(".", weights="fusion.json", db=planted)
+    assert (track.name, track.ap_step) == ("ae", pytest.approx(1))
+
+
+def test_a_sweep_writes_a_table_and_plots(cli, planted):
+    grid = ("--size", 8, "--size", 16, "--window", 2, "--algorithm", "cbow", "-o", "min_words=1000")
+    result = cli("sweep", topic_pairs("rt-test.csv", slice(4)), *grid, "--db", planted, "--format", "tsv")
+    assert [(row["size"], row["track"], float(row["score"]) > 0.9) for row in result.rows] == [
+        ("8", "rt", True),
+        ("16", "rt", True),
+    ]
+    assert Path("sweep/sweep.tsv").read_text(encoding="utf-8") == result.out
+    assert all(Path("sweep", name).read_bytes().startswith(b"\x89PNG") for name in ("size.png", "window.png"))
+
+
+@given(
+    st.lists(st.tuples(st.booleans(), st.integers(0, 5)), min_size=1).filter(
+        lambda rows: any(label for label, _ in rows)
+    )
+)
+def test_both_average_precisions_match_scikit_learn(rows):
+    labels, scores = np.array(rows, float).T
+    precision, recall, _ = precision_recall_curve(labels, scores)
+    assert precision_areas(labels, scores) == pytest.approx(
+        (auc(recall, precision), average_precision_score(labels, scores))
+    )
+
+
+def test_a_pair_missing_from_saved_answers_scores_zero():
+    gold = write("hj-test.csv", "word1,word2,sim\nа,б,0.9\nв,г,0.5\nд,е,0.1\n")
+    [track] = semshift.evaluate_similarity(gold, answers=write("answers.csv", "word1;word2;sim\nа;б;0,8\nг;в;0,3\n"))
+    assert (track.spearman, track.missing) == (pytest.approx(1), 1)
+
+
+def test_the_substring_rule_gives_the_papers_figures(cli, data):
+    rows = {
+        row["track"]: row for row in cli("evaluate", data / "russe", "--model", "substring", "--format", "tsv").rows
+    }
+    found = [float(rows[track][metric]) for metric in ("ap_trapezoid", "ap_step") for track in ("rt", "ae2")]
+    assert found == pytest.approx([0.787, 0.719, 0.616, 0.515], abs=0.003)
