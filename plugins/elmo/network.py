@@ -1,0 +1,188 @@
+"""ELMo inference in PyTorch.
+
+The character network runs once for each distinct form, and each direction runs only as far as the
+last token that is wanted. Every sentence starts from the same state, so batch order does not matter.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import h5py
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from .archive import Archive
+
+SENTENCE_START, SENTENCE_END, WORD_START, WORD_END, PADDING = range(256, 261)
+MAX_CACHED_FORMS = 60_000
+FORMS_PER_BATCH = 256
+SENTENCES_PER_BATCH = 512
+
+Form = str | int
+"""A token, or the code of a sentence boundary."""
+State = list[list[tuple[Tensor, Tensor]]]
+"""By direction, then layer: the cell and the output of each sentence."""
+
+
+class Piece(NamedTuple):
+    """A sentence, and the slice of it that is wanted."""
+
+    tokens: Sequence[str]
+    start: int
+    end: int
+
+
+def character_ids(forms: Sequence[Form], limit: int, width: int) -> Tensor:
+    """UTF-8 bytes between word marks, cut to `limit` in all, padded to `width`, and raised by 1."""
+    ids = np.full((len(forms), width), PADDING, np.int64)
+    for row, form in zip(ids, forms, strict=True):
+        codes = [
+            WORD_START,
+            *([form] if isinstance(form, int) else form.encode(errors="ignore")[: limit - 2]),
+            WORD_END,
+        ]
+        row[: len(codes)] = codes
+    return torch.from_numpy(ids + 1)
+
+
+def byte_length(form: Form) -> int:
+    return 1 if isinstance(form, int) else len(form.encode(errors="ignore"))
+
+
+def lstm_name(direction: int, layer: int) -> str:
+    return f"RNN_{direction}/RNN/MultiRNNCell/Cell{layer}/LSTMCell"
+
+
+class Elmo:
+    def __init__(self, archive: Archive, device: torch.device, dtype: torch.dtype) -> None:
+        self.cnn, self.lstm = archive.options["char_cnn"], archive.options["lstm"]
+        self.device, self.dtype = device, dtype
+        with archive.weights_file() as path, h5py.File(path, "r") as file:
+            self._load(file)
+        self._rows: dict[Form, int] = {}
+        self._embedded = torch.zeros(0, self.lstm["projection_dim"], device=device, dtype=dtype)
+
+    def _load(self, file: Any) -> None:
+        def read(name: str) -> Tensor:
+            return torch.from_numpy(file[name][...]).to(self.device, self.dtype)
+
+        def linear(weight: str, bias: str) -> tuple[Tensor, Tensor]:
+            return read(weight).flatten(0, -2), read(bias)
+
+        # Id 0 is for padded tokens, and has no row in the file, whether n_characters says 261 or 262.
+        self.characters = functional.pad(read("char_embed"), (0, 0, 1, 0))
+        self.filters = [linear(f"CNN/W_cnn_{i}", f"CNN/b_cnn_{i}") for i in range(len(self.cnn["filters"]))]
+        self.highways = [
+            [linear(f"CNN_high_{i}/W_{part}", f"CNN_high_{i}/b_{part}") for part in ("carry", "transform")]
+            for i in range(self.cnn.get("n_highway") or 0)
+        ]
+        self.projection = linear("CNN_proj/W_proj", "CNN_proj/b_proj") if "CNN_proj" in file else None
+        self.head = [linear(f"head/W_{i}", f"head/b_{i}") for i in range(len(file.get("head", ())) // 2)]
+        self.cells = [
+            [
+                (read(f"{name}/W_0"), read(f"{name}/B"), read(f"{name}/W_P_0") if "W_P_0" in file[name] else None)
+                for name in (lstm_name(direction, layer) for layer in range(self.lstm["n_layers"]))
+            ]
+            for direction in range(2)
+        ]
+
+    @torch.inference_mode()
+    def layers(self, pieces: Sequence[Piece], state: State | None = None) -> Tensor:
+        """[wanted token, layer, both directions]; layer 0 is the character network's vector, doubled.
+
+        With `state`, sentences start from it and run to their ends, and it is updated, as in the reference.
+        """
+        if len(self._rows) > MAX_CACHED_FORMS:
+            self._rows, self._embedded = {}, self._embedded[:0]
+        size = len(pieces) if state else SENTENCES_PER_BATCH
+        batches = [pieces[first : first + size] for first in range(0, len(pieces), size)]
+        return torch.cat([torch.cat([self._direction(way, batch, state) for way in range(2)], 2) for batch in batches])
+
+    @torch.inference_mode()
+    def apply_head(self, layers: Tensor) -> Tensor:
+        """A distilled model's own output, from the token's vector and the top layer."""
+        vectors = torch.cat([layers[:, 0].chunk(2, 1)[0], layers[:, -1]], 1).to(self.dtype)
+        for place, (weight, bias) in enumerate(self.head):
+            vectors = torch.addmm(bias, vectors.relu() if place else vectors, weight)
+        return vectors.float()
+
+    def initial_state(self, sentences: int) -> State:
+        sizes = self.lstm["dim"], self.lstm["projection_dim"]
+        zeros = [torch.zeros(sentences, size, device=self.device) for size in sizes]
+        return [[(zeros[0].clone(), zeros[1].to(self.dtype, copy=True)) for _ in cells] for cells in self.cells]
+
+    @torch.inference_mode()
+    def embed(self, forms: Sequence[Form]) -> Tensor:
+        rows = self._rows_of(forms)
+        return self._embedded[rows].float()
+
+    def _rows_of(self, forms: Sequence[Form]) -> list[int]:
+        new = sorted({form: None for form in forms if form not in self._rows}, key=byte_length)
+        batches = (new[first : first + FORMS_PER_BATCH] for first in range(0, len(new), FORMS_PER_BATCH))
+        self._embedded = torch.cat([self._embedded, *map(self._convolve, batches)])
+        self._rows |= {form: row for row, form in enumerate(new, len(self._rows))}
+        return [self._rows[form] for form in forms]
+
+    def _convolve(self, forms: list[Form]) -> Tensor:
+        limit, widths = self.cnn["max_characters_per_token"], [width for width, _ in self.cnn["filters"]]
+        # Every window of padding alone gives the same value, so one is enough.
+        ids = character_ids(forms, limit, min(limit, byte_length(forms[-1]) + 2 + max(widths)))
+        characters = self.characters[ids.to(self.device)]
+        pooled = [
+            (characters.unfold(1, width, 1).transpose(2, 3).flatten(2).contiguous() @ weight).amax(1) + bias
+            for width, (weight, bias) in zip(widths, self.filters, strict=True)
+        ]
+        vectors = (torch.tanh if self.cnn["activation"] == "tanh" else torch.relu)(torch.cat(pooled, 1))
+        for carry, transform in self.highways:
+            gate, changed = (torch.addmm(bias, vectors, weight) for weight, bias in (carry, transform))
+            vectors = torch.lerp(vectors, changed.relu(), gate.sigmoid())
+        return torch.addmm(self.projection[1], vectors, self.projection[0]) if self.projection else vectors
+
+    def _direction(self, direction: int, pieces: Sequence[Piece], carried: State | None) -> Tensor:
+        """The wanted tokens' vectors in one direction, in the order of the pieces."""
+        sequences: list[list[Form]] = []
+        steps: list[int] = []
+        for tokens, start, end in pieces:
+            whole: list[Form] = [SENTENCE_START, *tokens, SENTENCE_END]
+            wanted = range(len(tokens) - start, len(tokens) - end, -1) if direction else range(start + 1, end + 1)
+            sequences.append(whole[:: -1 if direction else 1][: None if carried else max(wanted) + 1])
+            steps += wanted
+        lengths = np.array([len(sequence) for sequence in sequences])
+        # Longest first, so that the sentences still running are always the first rows.
+        order = np.argsort(-lengths, kind="stable")
+        rows = np.array(self._rows_of([form for sequence in sequences for form in sequence]))
+        firsts = (np.cumsum(lengths) - lengths)[order]
+        owners = np.repeat(np.argsort(order), [piece.end - piece.start for piece in pieces])
+        wanted_at = np.array(steps)
+        whole_state = (carried or self.initial_state(len(pieces)))[direction]
+        state = [(cell[order], output[order]) for cell, output in whole_state]
+        found = torch.empty(len(steps), len(state) + 1, self.lstm["projection_dim"], device=self.device)
+        for step in range(lengths.max()):
+            running = int((lengths > step).sum())
+            vectors = self._embedded[rows[firsts[:running] + step]]
+            [places] = np.nonzero(wanted_at == step)
+            found[places, 0] = vectors[owners[places]].float()
+            for layer, (cell, output) in enumerate(state):
+                self._step(self.cells[direction][layer], vectors, cell[:running], output[:running])
+                skip = layer and self.lstm.get("use_skip_connections")
+                vectors = vectors + output[:running] if skip else output[:running]
+                found[places, layer + 1] = vectors[owners[places]].float()
+        if carried:
+            carried[direction] = [(cell[np.argsort(order)], output[np.argsort(order)]) for cell, output in state]
+        return found
+
+    def _step(
+        self, weights: tuple[Tensor, Tensor, Tensor | None], inputs: Tensor, cell: Tensor, output: Tensor
+    ) -> None:
+        """TensorFlow's LSTMCell, in place: gates in the order i, j, f, o, and 1 added to the forget gate."""
+        matrix, bias, projection = weights
+        admit, new, forget, emit = torch.addmm(bias, torch.cat([inputs, output], 1), matrix).chunk(4, 1)
+        cell.mul_(forget.float().add_(1).sigmoid_()).add_(admit.sigmoid_().mul_(new.tanh_()))
+        if clip := self.lstm.get("cell_clip"):
+            cell.clamp_(-clip, clip)
+        hidden = cell.to(self.dtype, copy=True).tanh_().mul_(emit.sigmoid_())
+        output.copy_(hidden if projection is None else hidden @ projection)
+        if projection is not None and (clip := self.lstm.get("proj_clip")):
+            output.clamp_(-clip, clip)
