@@ -1,0 +1,55 @@
+"""The default scorer: a transformer adapted to judge, as annotators do, how related two usages of a word are."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from semshift import Corpus, Job, Options, Register, RegisterTrainer, Request, Score, UsageScorer, hookimpl
+from semshift.scoring.transformer import TransformerEncoder, TransformerOptions
+from semshift.scoring.vector_cache import Vectors
+
+from .adapter import AdapterFile
+from .options import TrainingOptions, WicOptions
+
+
+class Wic(UsageScorer):
+    """Predicted unrelatedness of usages across periods, from an adapted XLM-R. The most accurate."""
+
+    def __init__(self, options: WicOptions) -> None:
+        self.adapter = AdapterFile(options.model)
+        settings = self.adapter.settings
+        window = settings["scoring_window"] if options.window is None else options.window
+        reading = TransformerOptions(
+            layer=settings["layer"], window=window, device=options.device, precision=options.precision
+        )
+        encoder = TransformerEncoder(settings["encoder"], reading, settings["revision"], self.adapter.path)
+        super().__init__(encoder, distance=self.adapter.unrelatedness)
+        # The curve was fitted to single pairs of standardised vectors.
+        self.calibrated = options.measure != "prototype" and options.standardise is not False
+
+    def statistics(self, corpus: Corpus, options: Options) -> Vectors:
+        return self.adapter.statistics
+
+    def score(self, corpus: Corpus, request: Request) -> Iterator[Score]:
+        for score in super().score(corpus, request):
+            if score.change is None or not self.calibrated:
+                yield score
+            else:
+                yield replace(score, note="; ".join(filter(None, (f"COMPARE {4 - 3 * score.change:.2f}", score.note))))
+
+
+def train(job: Job, options: TrainingOptions) -> Path:
+    """Train an adapter on DWUG folders and tables of sense-labelled usages."""
+    from .trainer import train_adapter
+
+    return train_adapter(job, options)
+
+
+@hookimpl
+def register_scorers(register: Register) -> None:
+    register("wic", Wic, WicOptions)
+
+
+@hookimpl
+def register_trainers(register: RegisterTrainer) -> None:
+    register("wic", train, TrainingOptions)

@@ -1,0 +1,47 @@
+"""Adapter files: low-rank matrices in safetensors, with the encoder and settings that they belong to."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from semshift import SemshiftError
+from semshift.files import written_atomically
+
+from .options import RECIPES
+
+MODELS = Path(__file__).with_name("models")
+# Scoring uses a steeper curve than training did, with its ends drawn in to keep the scale. Differences among
+# usages of one sense then count for less, which ranks words better.
+SHARPNESS, MARGIN = 2.0, 0.06
+
+
+class AdapterFile:
+    """All of an adapter but its matrices, read without PyTorch."""
+
+    def __init__(self, name: str) -> None:
+        self.path = MODELS / f"{name}.safetensors" if name in RECIPES else Path(name).expanduser()
+        try:
+            with safe_open(self.path, "np") as file:
+                self.settings: dict[str, Any] = json.loads(file.metadata()["semshift"])
+                self.statistics = np.stack([file.get_tensor("mean"), file.get_tensor("deviation")])
+                self.slope, self.midpoint = (float(file.get_tensor(part)) for part in ("slope", "midpoint"))
+        except (OSError, SafetensorError, KeyError, TypeError, ValueError) as error:
+            raise SemshiftError(
+                f"{name} is not a wic adapter. Pass --model base, large, or a file from `semshift train wic`; "
+                "for a plain encoder, use --plugin rubert."
+            ) from error
+
+    def unrelatedness(self, cosines: NDArray[np.float32]) -> NDArray[np.float32]:
+        """From 0 for the same sense to 1 for unrelated ones: (4 - the predicted judgment) / 3."""
+        return MARGIN + (1 - 2 * MARGIN) / (1 + np.exp(SHARPNESS * self.slope * (cosines - self.midpoint)))
+
+
+def save_adapter(path: Path, tensors: Mapping[str, NDArray[Any]], settings: Mapping[str, Any]) -> None:
+    with written_atomically(path) as scratch:
+        scratch.write_bytes(save(dict(tensors), {"semshift": json.dumps(settings)}))

@@ -1,0 +1,91 @@
+"""Labelled usages for training: judged pairs in the DWUG layout, and usages grouped by sense."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+from semshift.errors import SemshiftError
+from semshift.evaluation.dwug import judged_pairs
+from semshift.files import Source
+from semshift.tables import TABLES, read_records
+from semshift.text.dictionary import analyser
+from semshift.text.spelling import fold, normalise
+from semshift.usage import Context
+
+SENSE_COLUMNS = {
+    "word": ("word", "lemma"),
+    "sense": ("sense", "gold_sense_id", "sense_id"),
+    "context": ("context", "example", "text"),
+    "positions": ("positions", "indices_target_token", "indexes_target_token"),
+    "gloss": ("gloss",),
+}
+WORD = re.compile(r"\w+(?:-\w+)*")
+
+
+class Pair(NamedTuple):
+    word: str
+    first: Context
+    second: Context
+    relatedness: float
+    """The mean judgment, from 1 to 4."""
+
+
+@dataclass
+class Senses:
+    """One word's usages in one inventory of senses."""
+
+    word: str
+    usages: dict[str, list[Context]] = field(default_factory=lambda: defaultdict(list))
+    glosses: dict[str, Context] = field(default_factory=dict)
+
+
+def read_examples(paths: Iterable[Path], excluded: Collection[str]) -> tuple[list[Pair], list[Senses]]:
+    """Pairs from each folder's `judgments.csv` files, and senses from each table, without the excluded words."""
+    pairs: list[Pair] = []
+    senses: list[Senses] = []
+    for path in paths:
+        if path.is_dir() and any(path.rglob("judgments.csv")):
+            pairs += (
+                Pair(pair.word, pair.first.modernised(), pair.second.modernised(), fmean(pair.judgments))
+                for pair in judged_pairs(path)
+                if pair.word not in excluded
+            )
+            continue
+        tables = (
+            [file for file in sorted(path.rglob("*")) if Source(file).suffix in TABLES] if path.is_dir() else [path]
+        )
+        if not tables:
+            raise SemshiftError(f"{path} holds no judgments.csv and no table of senses. Pass a DWUG folder or a table.")
+        senses += (word for table in tables for word in _read_senses(Source(table)) if word.word not in excluded)
+    return pairs, senses
+
+
+def _read_senses(source: Source) -> Iterator[Senses]:
+    words: dict[str, Senses] = {}
+    for _, row in read_records(source, SENSE_COLUMNS, ("word", "sense", "context")):
+        word, sense = normalise(row["word"].strip()), row["sense"].strip()
+        if not word or not sense:
+            continue
+        senses = words.setdefault(word, Senses(word))
+        if context := _find_target(row["context"], word, row["positions"]):
+            senses.usages[sense].append(context.modernised())
+        if gloss := row["gloss"].strip():
+            senses.glosses[sense] = Context.join("", word, f" — {gloss}").modernised()
+    return iter(words.values())
+
+
+def _find_target(text: str, word: str, positions: str) -> Context | None:
+    """The form of the word nearest to the stated place: published offsets are often off by one, or absent."""
+    stated = re.match(r"\s*(\d+)", positions)
+    forms = [
+        found
+        for found in WORD.finditer(text)
+        if fold(found[0][0]) == word[0]
+        and any(fold(parse[2]) == word for parse in analyser().parse(normalise(found[0])))
+    ]
+    nearest = min(forms, key=lambda found: abs(found.start() - (int(stated[1]) if stated else 0)), default=None)
+    return Context(text, *nearest.span()) if nearest else None

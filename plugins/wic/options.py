@@ -1,0 +1,53 @@
+"""The two bundled sizes, and the options of ranking and of training."""
+
+from typing import Any
+
+from semshift import Field, Options, UsageOptions
+from semshift.scoring.hardware import Device, Precision
+
+RECIPES: dict[str, dict[str, Any]] = {
+    "base": {
+        "encoder": "FacebookAI/xlm-roberta-base",
+        "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
+        "layer": 11,
+        "frozen": 2,
+        "learning_rate": 5e-4,
+    },
+    "large": {
+        "encoder": "FacebookAI/xlm-roberta-large",
+        "revision": "c23d21b0620b635a76227c604d44e43a9f0ee389",
+        "layer": 20,
+        "frozen": 8,
+        "learning_rate": 4e-4,
+    },
+}
+
+
+class WicOptions(UsageOptions):
+    model: str = Field("large", description="large for accuracy, base for speed, or an adapter that you trained.")
+    window: int | None = Field(
+        None, ge=0, le=240, description="Subwords on each side of the target. Default: the adapter's."
+    )
+    device: Device = Field("auto", description="Where to run.")
+    precision: Precision = Field("auto", description="auto: fp16 on a GPU; bf16 on a CPU that has it, else fp32.")
+
+
+class TrainingOptions(Options):
+    presets = RECIPES
+
+    encoder: str = Field(RECIPES["base"]["encoder"], description="A BERT or RoBERTa model in safetensors.")
+    revision: str | None = Field(None, description="Its branch, tag or commit.")
+    layer: int = Field(11, ge=1, description="The layer that is read; those above it never run.")
+    frozen: int = Field(2, ge=0, description="Layers from the bottom that get no adapter.")
+    rank: int = Field(32, ge=1, description="Of the adapter's matrices.")
+    window: int = Field(16, ge=1, le=240, description="Subwords on each side of the target.")
+    scoring_window: int = Field(28, ge=1, le=240, description="The same when the adapter is used, where more helps.")
+    epochs: float = Field(2, gt=0, description="Passes over the judged pairs.")
+    sense_epochs: float = Field(1.5, ge=0, description="Passes over the sense-labelled usages.")
+    learning_rate: float = Field(5e-4, gt=0, description="The peak rate.")
+    b_rate: float = Field(2, gt=0, description="How many times faster the second matrix of each pair learns.")
+    ranking: float = Field(0.5, ge=0, description="Weight of the loss that orders pairs.")
+    lemmatise: float = Field(0.3, ge=0, le=1, description="Share of targets that are replaced by their lemma.")
+    exclude: str = Field("", description="Word lists, separated by commas, whose words are never trained on.")
+    seed: int = Field(0, ge=0, description="Of the order of examples and the initial weights.")
+    device: Device = Field("auto", description="Where to run.")
