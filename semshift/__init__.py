@@ -12,10 +12,15 @@ if TYPE_CHECKING:
     from semshift.errors import SemshiftError
     from semshift.evaluation.change import Agreement, Evaluation, evaluate
     from semshift.evaluation.russe import Track, evaluate_similarity
+    from semshift.evidence.annotation import export_usages, read_judgments
+    from semshift.evidence.concordance import concordance
+    from semshift.evidence.explanation import Explanation, explain
     from semshift.files import Source
     from semshift.hookspecs import Register, RegisterReader, RegisterTagger, RegisterTrainer, hookimpl
     from semshift.options import Field, Options
     from semshift.readers.document import Document, Sentence
+    from semshift.report.pages import write_report
+    from semshift.scoring.loading import LoadedScorer
     from semshift.scoring.ranking import Ranking, Row, rank
     from semshift.scoring.scorer import Request, Score, Scorer
     from semshift.scoring.usage_scorer import Encoder, UsageOptions, UsageScorer
@@ -36,10 +41,15 @@ _NAMES = {
     "errors": "SemshiftError",
     "evaluation.change": "Agreement Evaluation evaluate",
     "evaluation.russe": "Track evaluate_similarity",
+    "evidence.annotation": "export_usages read_judgments",
+    "evidence.concordance": "concordance",
+    "evidence.explanation": "Explanation explain",
     "files": "Source",
     "hookspecs": "Register RegisterReader RegisterTagger RegisterTrainer hookimpl",
     "options": "Field Options",
     "readers.document": "Document Sentence",
+    "report.pages": "write_report",
+    "scoring.loading": "LoadedScorer",
     "scoring.ranking": "Ranking Row rank",
     "scoring.scorer": "Request Score Scorer",
     "scoring.usage_scorer": "Encoder UsageOptions UsageScorer",
@@ -64,9 +74,11 @@ __all__ = [
     "Document",
     "Encoder",
     "Evaluation",
+    "Explanation",
     "Field",
     "Ingested",
     "Job",
+    "LoadedScorer",
     "Neighbour",
     "Options",
     "Ranking",
@@ -92,18 +104,23 @@ __all__ = [
     "UsageOptions",
     "UsageScorer",
     "Word",
+    "concordance",
     "correct",
     "evaluate",
     "evaluate_similarity",
+    "explain",
+    "export_usages",
     "hookimpl",
     "ingest",
     "neighbours",
     "rank",
+    "read_judgments",
     "remove_documents",
     "retag",
     "set_periods",
     "similarities",
     "train",
+    "write_report",
 ]
 
 

@@ -7,6 +7,11 @@ from typing import Any
 log = logging.getLogger("semshift")
 
 
+def format_number(value: float | None) -> str:
+    """For people: three decimals, but a small p-value is not shown as zero."""
+    return "" if value is None else f"{value:.0e}" if 0 < value < 0.0005 else f"{value:z.3f}"
+
+
 def progress(description: str, total: float | None, unit: str, done: int = 0) -> Any:
     """A bar with the time remaining, which appears only once the work has proved to be long."""
     from tqdm import tqdm

@@ -18,7 +18,7 @@ from semshift.text.tags import OPENCORPORA, translate
 
 from .measures import Spaces
 from .options import W2vOptions
-from .training import vectors_for
+from .training import kept_vectors, vectors_for
 
 _INPUT_NAMES = {"lemmas": ("lemma",), "forms": ("form", "token")}
 
@@ -47,9 +47,11 @@ class _Scorer:
 
 class Trained(_Scorer):
     def word_vectors(self, corpus: Corpus, period: str | None) -> WordVectors:
-        if (name := period or "") not in self.loaded:
-            self.loaded[name] = vectors_for(corpus, period, self.options)
-        return self.loaded[name]
+        self.loaded[period or "all"] = vectors_for(corpus, period, self.options)
+        return self.loaded[period or "all"]
+
+    def kept_vectors(self, corpus: Corpus, period: str | None) -> WordVectors | None:
+        return kept_vectors(corpus, period, self.options)
 
     def score(self, corpus: Corpus, request: Request) -> Iterator[Score]:
         counts = corpus.counts(request.words, by="form")

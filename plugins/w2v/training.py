@@ -31,18 +31,28 @@ def vectors_for(corpus: Corpus, period: str | None, options: TrainedOptions) -> 
             f"{name} has {words:,} words, too few for word2vec, which needs {options.min_words:,}. "
             "Add texts, or use pretrained vectors or another plugin."
         )
-    key = cache_key(corpus.fingerprint_of(period), options.model_dump(include=set(ModelOptions.model_fields)))
-    path = corpus.cache_folder / f"w2v-{key.hex()}.npz"
-    try:
-        with np.load(path) as saved:
-            return WordVectors(saved["keys"].tobytes().decode().split("\n"), saved["matrix"], saved["counts"])
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
-        log.info(f"Training word2vec on {name} ({words:,} words). It is kept until the store changes.")
+    if kept := kept_vectors(corpus, period, options):
+        return kept
+    log.info(f"Training word2vec on {name} ({words:,} words). It is kept until the store changes.")
     vectors = _train(corpus, period, options, words)
-    with written_atomically(path) as scratch:
+    with written_atomically(_kept_in(corpus, period, options)) as scratch:
         keys = np.frombuffer("\n".join(vectors.keys).encode(), np.uint8)
-        np.savez(scratch, keys=keys, matrix=vectors.matrix, counts=np.asarray(vectors.counts))
+        np.savez(scratch, keys=keys, matrix=vectors.matrix)
     return vectors
+
+
+def kept_vectors(corpus: Corpus, period: str | None, options: ModelOptions) -> WordVectors | None:
+    """None if they were never trained, or their file is damaged."""
+    try:
+        with np.load(_kept_in(corpus, period, options)) as saved:
+            return WordVectors(saved["keys"].tobytes().decode().split("\n"), saved["matrix"])
+    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+        return None
+
+
+def _kept_in(corpus: Corpus, period: str | None, options: ModelOptions) -> Path:
+    key = cache_key(corpus.fingerprint_of(period), options.model_dump(include=set(ModelOptions.model_fields)))
+    return corpus.cache_folder / f"w2v-{key.hex()}.npz"
 
 
 def train(job: Job, options: TrainingOptions) -> Path:
@@ -113,5 +123,4 @@ def _train(corpus: Corpus, period: str | None, options: TrainedOptions, words: i
             )
         model.build_vocab_from_freq(kept)
         model.train(corpus_file=str(lines), total_words=counts.total(), epochs=options.epochs, callbacks=[Epochs()])
-    keys = model.wv.index_to_key
-    return WordVectors(keys, model.wv.vectors, np.array([kept[key] for key in keys]))
+    return WordVectors(model.wv.index_to_key, model.wv.vectors)

@@ -12,11 +12,13 @@ import typer
 
 from semshift import __version__
 from semshift.cli import (
+    annotation,
     correct,
     datasets,
     demo,
     documents,
     evaluate,
+    explain,
     info,
     ingest,
     neighbours,
@@ -24,11 +26,14 @@ from semshift.cli import (
     plugins,
     rank,
     replicate,
+    report,
     retag,
+    serve,
     similarity,
     sql,
     sweep,
     train,
+    usages,
 )
 from semshift.cli.output import printable, report_error
 from semshift.console import log
@@ -39,6 +44,10 @@ for command in (
     demo.demo,
     ingest.ingest,
     rank.rank,
+    explain.explain,
+    usages.usages,
+    report.report,
+    serve.serve,
     evaluate.evaluate,
     similarity.similarity,
     neighbours.neighbours,
@@ -52,7 +61,7 @@ for command in (
     plugins.plugins,
 ):
     app.command()(command)
-for group in (periods, documents, datasets):
+for group in (periods, documents, datasets, annotation):
     app.add_typer(group.app)
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from semshift.cli.output import Format
 from semshift.errors import SemshiftError
@@ -23,6 +23,16 @@ Fuse = Annotated[bool, Option("--fuse", help="Average all the models that know a
 Weights = Annotated[
     Path | None, Option("--weights", metavar="FILE", help="Fuse models as `semshift train fusion` fitted them.")
 ]
+Words = Annotated[list[str] | None, Argument(help="In any form or spelling. With none, search the vocabulary.")]
+WordsFile = Annotated[Path | None, Option("--words", metavar="FILE", help="A list of words.")]
+Plugin = Annotated[str, Option("--plugin", metavar="NAME", help="A scorer (see `semshift plugins`), or a .py file.")]
+Pos = Annotated[str | None, Option("--pos", metavar="POS", help="The part of speech: NOUN, ADJ, VERB.")]
+Top = Annotated[int, Option("--top", metavar="N", min=1, help="Search this many frequent words.")]
+Band = Annotated[
+    str | None, Option("--band", metavar="RANGE", help="Search only words this frequent, per million: 10-500.")
+]
+Leaders = Annotated[int, Option("--leaders", metavar="N", min=1, help="After screening, score this many in full.")]
+Periods = Annotated[list[str] | None, Option("--period", metavar="NAME", help="Only this period. Repeatable.")]
 From = Annotated[str | None, Option("--from", metavar="PERIOD", help="The earlier period.")]
 To = Annotated[str | None, Option("--to", metavar="PERIOD", help="The later period.")]
 Genres = Annotated[
@@ -48,3 +58,9 @@ def parse_settings(settings: list[str] | None) -> dict[str, str]:
         if "=" not in setting:
             raise SemshiftError(f"-o {setting} has no value. Write it as -o {setting}=VALUE.")
     return {key.strip(): value.strip() for key, _, value in (setting.partition("=") for setting in settings or ())}
+
+
+def gather_words(words: list[str] | None, file: Path | None) -> list[str] | None:
+    from semshift.wordlists import read_words
+
+    return [*(words or ()), *(read_words(file) if file else ())] or None

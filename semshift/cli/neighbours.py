@@ -9,9 +9,7 @@ from semshift.cli.output import Format, print_rows
 def neighbours(
     word: Annotated[str, Argument(help="In any form or spelling.")],
     top: Annotated[int, Option(metavar="N", min=1, help="Neighbours in each period.")] = 10,
-    periods: Annotated[
-        list[str] | None, Option("--period", metavar="NAME", help="Only this period. Repeatable.")
-    ] = None,
+    periods: shared.Periods = None,
     plugin: Annotated[str, Option(metavar="NAME", help="A scorer that has word vectors.")] = "w2v",
     model: shared.Model = None,
     settings: shared.Settings = None,

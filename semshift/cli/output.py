@@ -11,6 +11,8 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any, TextIO
 
+from semshift.console import format_number
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")
 _NUMBERS = int | float | Decimal
@@ -28,11 +30,12 @@ def print_rows(
     rows: Iterable[Sequence[Any]],
     format: Format,
     hide_empty: bool = False,
+    flush_right: Sequence[str] = (),
     stream: TextIO | None = None,
 ) -> None:
     stream = stream or sys.stdout
     if format is Format.table:
-        _write_table(stream, columns, list(rows), hide_empty)
+        _write_table(stream, columns, list(rows), hide_empty, flush_right)
     elif format is Format.json:
         _write_json(stream, columns, rows)
     elif format is Format.tsv:
@@ -72,13 +75,15 @@ def _write_json(stream: TextIO, columns: Sequence[str], rows: Iterable[Sequence[
     stream.write("\n]\n")
 
 
-def _write_table(stream: TextIO, columns: Sequence[str], rows: list[Sequence[Any]], hide_empty: bool) -> None:
+def _write_table(
+    stream: TextIO, columns: Sequence[str], rows: list[Sequence[Any]], hide_empty: bool, flush_right: Sequence[str]
+) -> None:
     padded = []
     for place, name in enumerate(columns):
         cells = [_cell(name), *(_cell(row[place]) for row in rows)]
         if any(cells[1:]) or not (hide_empty and rows):
             width = max(map(_width, cells))
-            numeric = any(isinstance(row[place], _NUMBERS) for row in rows)
+            numeric = name in flush_right or any(isinstance(row[place], _NUMBERS) for row in rows)
             gaps = (" " * (width - _width(cell)) for cell in cells)
             padded.append([gap + cell if numeric else cell + gap for cell, gap in zip(cells, gaps, strict=True)])
     stream.writelines("  ".join(line).rstrip() + "\n" for line in zip(*padded, strict=True))
@@ -86,7 +91,7 @@ def _write_table(stream: TextIO, columns: Sequence[str], rows: list[Sequence[Any
 
 def _cell(value: object) -> str:
     if isinstance(value, float):
-        return f"{value:.0e}" if 0 < abs(value) < 0.0005 else f"{value:.3f}"
+        return format_number(value)
     return "" if value is None else printable(" ".join(str(value).split()))
 
 

@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from semshift.cli import arguments as shared
 from semshift.cli.output import Format, print_rows
@@ -12,15 +12,17 @@ if TYPE_CHECKING:
 
 
 def rank(
-    words: Annotated[list[str] | None, Argument(help="In any form or spelling. Default: the frequent nouns.")] = None,
-    words_file: Annotated[Path | None, Option("--words", metavar="FILE", help="A list of words.")] = None,
-    plugin: Annotated[str, Option(metavar="NAME", help="A scorer (see `semshift plugins`), or a .py file.")] = "wic",
+    words: shared.Words = None,
+    words_file: shared.WordsFile = None,
+    plugin: shared.Plugin = "wic",
     from_period: shared.From = None,
     to_period: shared.To = None,
     model: shared.Model = None,
     settings: shared.Settings = None,
-    pos: Annotated[str | None, Option(metavar="POS", help="The part of speech: NOUN, ADJ, VERB.")] = None,
-    top: Annotated[int, Option(metavar="N", min=1, help="How many frequent words, when none are given.")] = 100,
+    pos: shared.Pos = None,
+    top: shared.Top = 300,
+    band: shared.Band = None,
+    leaders: shared.Leaders = 100,
     max_usages: shared.MaxUsages = None,
     min_usages: shared.MinUsages = 5,
     seed: shared.Seed = 0,
@@ -34,10 +36,9 @@ def rank(
 ) -> None:
     """Rank words by how much their meaning has changed."""
     import semshift
-    from semshift.wordlists import read_words
 
     ranking = semshift.rank(
-        [*(words or ()), *(read_words(words_file) if words_file else ())] or None,
+        shared.gather_words(words, words_file),
         plugin,
         db=db,
         from_period=from_period,
@@ -47,6 +48,8 @@ def rank(
         subcorpus=semshift.Subcorpus(genres or (), authors or (), years),
         pos=pos,
         top=top,
+        band=band,
+        leaders=leaders,
         max_usages=max_usages,
         min_usages=min_usages,
         seed=seed,

@@ -31,6 +31,8 @@ class JudgedPair(NamedTuple):
     first: Context
     second: Context
     judgments: list[float]
+    groupings: list[tuple[str, str]]
+    """Each usage's grouping and date."""
 
 
 def read_uses(source: Source) -> Iterator[Use]:
@@ -64,8 +66,10 @@ def judged_pairs(folder: Path) -> Iterator[JudgedPair]:
                 raise source.error(f"uses.csv beside it has no usage '{identifier}'. Add it there.", line)
             if value:
                 judgments[pair].append(value)
-        for (first, second), values in judgments.items():
-            yield JudgedPair(normalise(uses[first].fields["lemma"]), uses[first].context, uses[second].context, values)
+        for pair, values in judgments.items():
+            first, second = (uses[identifier] for identifier in pair)
+            groupings = [(use.fields["grouping"], use.fields["date"]) for use in (first, second)]
+            yield JudgedPair(normalise(first.fields["lemma"]), first.context, second.context, values, groupings)
 
 
 def _span(cell: str) -> tuple[int, int] | None:

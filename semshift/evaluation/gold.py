@@ -18,7 +18,7 @@ Changes = dict[Pair, dict[str, float | None]]
 """Higher is more change."""
 
 RUSHIFTEVAL_PAIRS = (("pre-soviet", "soviet"), ("soviet", "post-soviet"), ("pre-soviet", "post-soviet"))
-_COMPARE_COLUMNS = {"word": WORD_HEADINGS, "compare": ("compare",), "pos": ("pos",)}
+_COMPARE_COLUMNS = {"word": WORD_HEADINGS, "compare": ("compare",), "from": ("from",), "to": ("to",)}
 _RANKING_COLUMNS = {name: (name,) for name in ("word", "from", "to", "change")}
 
 
@@ -32,11 +32,13 @@ def read_gold(path: StrPath, pair: Pair | None = None) -> Changes:
         return _read_three_scores(source, gold=True)
     sets = re.findall(r"rusemshift\W?_?([12])\b", source.path.resolve().as_posix().lower())
     pair = pair or (RUSHIFTEVAL_PAIRS[int(sets[-1]) - 1] if sets else None)
-    if pair is None:
-        raise source.error("does not say which periods it compares. Pass --from and --to.")
-    changes: Changes = {pair: {}}
+    changes: Changes = {}
     for line, row in read_records(source, _COMPARE_COLUMNS, ("word", "compare")):
-        _add(changes[pair], row["word"], _negated(_number(source, line, row["compare"], gold=True)), source, line)
+        own = (row["from"].strip(), row["to"].strip()) if row["from"] and row["to"] else pair
+        if own is None:
+            raise source.error("does not say which periods it compares. Pass --from and --to.")
+        value = _negated(_number(source, line, row["compare"], gold=True))
+        _add(changes.setdefault(own, {}), row["word"], value, source, line)
     return changes
 
 

@@ -85,7 +85,7 @@ def published_table(gold: StrPath) -> Table:
         "rusemshift"
         if len(truth) == 1
         else "development"
-        if len(truth[RUSHIFTEVAL_PAIRS[0]]) == DEVELOPMENT_WORDS
+        if max(map(len, truth.values())) == DEVELOPMENT_WORDS
         else "test"
     )
 

@@ -81,12 +81,13 @@ def read_dwug(source: Source) -> Iterator[Document]:
             span[1],
         ):
             date = grouping
+        named = grouping[:1].isalpha()
         yield Document(
             text.replace("\n", " "),
             "sentences",
-            date=date or None,
+            date=None if named and ".." in date else date or None,
             # Numbered groupings mean different periods in different sets.
-            period=grouping if grouping[:1].isalpha() else None,
+            period=grouping if named else None,
             marks=[Mark(start, end, fields["lemma"], pos if pos in UNIVERSAL else "")],
             line=line,
         )

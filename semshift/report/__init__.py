@@ -1,1 +1,1 @@
-"""Plots."""
+"""Plots, pages, and the server that shows them."""

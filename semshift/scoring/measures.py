@@ -68,9 +68,9 @@ def compare(
     if min(split, len(sizes) - split) < 2:
         return Comparison(change)
     low, high = np.sort(values[1:])[[round(0.025 * RESAMPLES) - 1, round(0.975 * RESAMPLES)]].tolist()
-    excesses = _excesses(sums, sizes, _relabellings(len(sizes), split, seed))
-    p = p_value(excesses[0], excesses[1:], _smallest_p(len(sizes), split))
-    return Comparison(change, min(low, change), max(high, change), float(excesses[0]), p)
+    relabelled = excesses(sums, sizes, _relabellings(len(sizes), split, seed))
+    p = p_value(relabelled[0], relabelled[1:], _smallest_p(len(sizes), split))
+    return Comparison(change, min(low, change), max(high, change), float(relabelled[0]), p)
 
 
 def p_value(observed: float, null: NDArray[np.floating], smallest: float = 0.0) -> float:
@@ -111,8 +111,12 @@ def _forms(left: Floats, matrix: Floats, right: Floats) -> Floats:
     return np.einsum("ij,ij->i", left @ matrix, right)
 
 
-def _excesses(sums: Floats, sizes: Floats, earlier: Floats) -> Floats:
-    """For each labelling, the mean distance across the periods less that within them, between documents."""
+def excesses(sums: Floats, sizes: Floats, earlier: Floats) -> Floats:
+    """The mean distance across two periods less that within them, between different documents.
+
+    `sums` adds up the distances between each two documents' usages, and `sizes` counts each one's usages.
+    Each row of `earlier` is a labelling, with 1 for a document of the first period.
+    """
     later = 1 - earlier
     between = sums - np.diag(np.diag(sums))
     rows = between.sum(1)

@@ -10,10 +10,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from semshift import __version__
+from semshift.console import log
 from semshift.errors import SemshiftError, unknown
 from semshift.files import StrPath
 from semshift.periods import Period, find_period
-from semshift.registry import Registry
+from semshift.scoring.loading import LoadedScorer
 from semshift.scoring.measures import benjamini_hochberg
 from semshift.scoring.scorer import DEFAULT_USAGES, MIN_USAGES, Pair, Request, Score, StandaloneScorer
 from semshift.store.corpus import Corpus
@@ -23,7 +24,7 @@ from semshift.text.tags import UNIVERSAL
 
 COLUMNS = ("word", "pos", "from", "to", "change", "low", "high", "excess", "p", "q", "n_from", "n_to", "note")
 DEFAULT_PLUGIN = "wic"
-DEFAULT_TOP = 100
+DEFAULT_TOP, DEFAULT_LEADERS = 300, 100
 MAX_USAGES = 2_000
 
 
@@ -54,6 +55,7 @@ class Signature:
     model: str | None
     options: Mapping[str, object]
     usages: str
+    search: str
     seed: int
 
     def __str__(self) -> str:
@@ -69,7 +71,7 @@ class Signature:
 @dataclass(frozen=True)
 class Ranking:
     rows: list[Row]
-    """Most changed first; words without a score last."""
+    """Most changed first, or in a search, greatest excess first; words without a score last."""
     signature: Signature
     lemmas: Mapping[str, tuple[str, str | None]]
     """For each word as it was typed, the `word` and `pos` of its rows."""
@@ -89,7 +91,7 @@ class Ranking:
 
 def rank(
     words: Iterable[str] | None = None,
-    plugin: str = DEFAULT_PLUGIN,
+    plugin: str | LoadedScorer = DEFAULT_PLUGIN,
     *,
     db: StrPath | None = None,
     from_period: str | None = None,
@@ -100,12 +102,18 @@ def rank(
     subcorpus: Subcorpus | None = None,
     pos: str | None = None,
     top: int = DEFAULT_TOP,
+    band: str | None = None,
+    leaders: int = DEFAULT_LEADERS,
     max_usages: int | None = None,
     min_usages: int = MIN_USAGES,
     seed: int = 0,
     load_plugins: Iterable[StrPath] = (),
 ) -> Ranking:
-    """Rank words by change. Without words, the `top` frequent nouns; without periods, every pair that holds text."""
+    """Rank words by change. Without periods, for every pair that holds text.
+
+    Without words, search the `top` frequent nouns (or words of `pos`) in a `band` of occurrences per million,
+    such as "10-500", and order them by excess. A scorer of usages screens them, and scores the `leaders`.
+    """
     pos = pos and pos.upper()
     if pos and pos not in UNIVERSAL:
         raise unknown("part of speech", pos, UNIVERSAL)
@@ -115,16 +123,14 @@ def rank(
         raise SemshiftError(f"--min-usages and --max-usages must be from 1 to {MAX_USAGES}, the first no greater.")
     if seed < 0:
         raise SemshiftError("--seed must be 0 or more.")
-    registry = Registry([*load_plugins, *([plugin] if plugin.endswith(".py") else [])])
-    entry = registry.find("scorer", plugin)
-    parsed = entry.parse({**(options or {}), **({"model": model} if model else {})})
+    loaded = plugin if isinstance(plugin, LoadedScorer) else LoadedScorer(plugin, model, options, load_plugins)
+    entry, parsed, scorer = loaded.entry, loaded.options, loaded.scorer
     typed = None if words is None else [words] if isinstance(words, str) else list(words)
     with entry.blamed(), ExitStack() as stack:
-        scorer = entry.call(parsed)
         if isinstance(scorer, StandaloneScorer):
-            if subcorpus:
+            if subcorpus or band:
                 raise SemshiftError(
-                    "this model reads no store, so --genre, --author and --years cannot apply. Leave them out."
+                    "this model reads no store, so --genre, --author, --years and --band cannot apply. Leave them out."
                 )
             store, score = "", scorer.score_alone
             chosen = find_pairs(scorer.periods, partial(own_period, scorer.periods), from_period, to_period, pairs)
@@ -135,18 +141,27 @@ def rank(
             store, score = corpus.fingerprint, partial(scorer.score, corpus)
             chosen = find_pairs(corpus.periods, corpus.period, from_period, to_period, pairs)
             periods = sorted({period for pair in chosen for period in pair})
-            frequent = frequent_words(corpus, pos or "NOUN", periods, min_usages, top) if typed is None else []
+            frequent = frequent_words(corpus, pos or "NOUN", periods, min_usages, top, band) if typed is None else []
             found = find_words(corpus, typed or [], pos)
         if typed is None and not frequent:
             raise SemshiftError(f"no word has {min_usages} usages in two periods. Add texts, or lower --min-usages.")
         found += (FoundWord(word.lemma, word, "") for word in frequent)
         present = list(dict.fromkeys(word.word for word in found if word.word.pos))
-        request = Request(present, chosen, parsed, registry, max_usages, min_usages, seed)
-        rows = _rows(found, chosen, {(one.word, one.pair): one for one in (score(request) if present else ())})
+        request = Request(
+            present, chosen, parsed, loaded.registry, max_usages, min_usages, seed, leaders if frequent else None
+        )
+        scores = {(one.word, one.pair): one for one in (score(request) if present else ())}
+        if frequent and len(scored := {word for word, _ in scores}) < len(found):
+            log.info(f"Screened {len(found):,} words. These are the {len(scored):,} leaders, scored on other usages.")
+            found = [one for one in found if one.word in scored]
+        rows = _rows(found, chosen, scores)
+        if frequent:  # By change alone, stable words with many senses would come first.
+            rows.sort(key=lambda row: (row.excess is None, -(row.excess or 0)))
         named = getattr(scorer, "model", None) if present else None
     settings = parsed.model_dump(mode="json", exclude={"model"} if named else None)
     usages = f"{min_usages}..{max_usages or 'default'}"
-    signature = Signature(__version__, store, str(subcorpus or ""), entry.name, named, settings, usages, seed)
+    search = f"top={top},pos={pos or 'NOUN'},band={band or 'any'},leaders={leaders}" if typed is None else ""
+    signature = Signature(__version__, store, str(subcorpus or ""), entry.name, named, settings, usages, search, seed)
     return Ranking(rows, signature, {word.typed: (word.word.lemma, word.word.pos or None) for word in found})
 
 

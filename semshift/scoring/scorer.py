@@ -29,6 +29,8 @@ class Request:
     """For each word and period. None leaves it to the scorer."""
     min_usages: int = MIN_USAGES
     seed: int = 0
+    leaders: int | None = None
+    """Set in a search of the vocabulary: a costly scorer may screen the words, and score only this many."""
 
     @property
     def periods(self) -> list[str]:

@@ -2,27 +2,31 @@
 
 import inspect
 import uuid
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from semshift.console import progress
 from semshift.errors import SemshiftError
 from semshift.options import Field, Options
 from semshift.scoring.background import background_usages, background_version
+from semshift.scoring.discovery import Draw, find_leaders
 from semshift.scoring.measures import Distance, Measure, compare, cosine_distance
-from semshift.scoring.scorer import DEFAULT_USAGES, Pair, Request, Score
+from semshift.scoring.scorer import DEFAULT_USAGES, Request, Score
+from semshift.scoring.sources import cautions, documents_of, match_genres
 from semshift.scoring.vector_cache import VectorCache, Vectors, cache_key
 from semshift.store.corpus import Corpus
 from semshift.store.words import Word
 from semshift.usage import Usage
 
 PAPER_USAGES = 500
+GENRE_POOL = 10
+"""To match genres, this many times the usages are sampled to choose from."""
 USAGES_PER_ROUND = 30_000
 """Words are scored a group at a time, so that memory does not grow with the list."""
 
@@ -53,6 +57,7 @@ class UsageOptions(Options):
     )
     names: bool = Field(False, description="Also sample usages that are tagged as names.")
     duplicates: bool = Field(False, description="Let a repeated sentence count more than once.")
+    match_genres: bool = Field(False, description="Take as many usages of each genre from both periods.")
     marked_only: bool = Field(False, description="Sample only the targets that DWUG files marked.")
 
 
@@ -65,28 +70,40 @@ class UsageScorer:
         return getattr(self.encoder, "model", None)
 
     def score(self, corpus: Corpus, request: Request) -> Iterator[Score]:
+        paper = _usage_options(request.options).measure == "paper"
+        draw, words = Draw(request.max_usages or (PAPER_USAGES if paper else DEFAULT_USAGES)), request.words
+        if request.leaders and len(words) > request.leaders:
+            words = find_leaders(words, request.leaders, partial(self._scores, corpus, replace(request, min_usages=2)))
+            draw = draw._replace(fresh=True)
+        return self._scores(corpus, request, words, draw)
+
+    def _scores(self, corpus: Corpus, request: Request, words: Sequence[Word], draw: Draw) -> Iterator[Score]:
         options = _usage_options(request.options)
-        limit = request.max_usages or (PAPER_USAGES if options.measure == "paper" else DEFAULT_USAGES)
-        size = max(1, USAGES_PER_ROUND // (limit * len(request.periods)))
-        with progress("Encoding", len(request.words), "words") as bar:
+        pool = draw.pool * (GENRE_POOL if options.match_genres else 1)
+        size = max(1, USAGES_PER_ROUND // (pool * len(request.periods)))
+        with progress(
+            f"{'Screening' if draw.screening else 'Scoring'} {len(words):,} words", len(words), "words"
+        ) as bar:
             bar.bar_format = "{l_bar}{bar}| {elapsed} so far, {remaining} left"
-            for start in range(0, len(request.words), size):
-                words = request.words[start : start + size]
-                samples = self.sample(corpus, request, words, limit)
-                needed: dict[tuple[Word, str], list[Usage]] = {}
-                scorable = []
-                for word, pair in ((word, pair) for word in words for pair in request.pairs):
-                    if short := request.too_few(word, pair, *(len(samples[word, period]) for period in pair)):
-                        yield short
+            for some in (words[start : start + size] for start in range(0, len(words), size)):
+                samples = self.sample(corpus, request, some, pool)
+                compared = []
+                for word, pair in product(some, request.pairs):
+                    sides = samples[word, pair[0]], samples[word, pair[1]]
+                    before, after = map(draw.of, match_genres(*sides) if options.match_genres else sides)
+                    if short := request.too_few(word, pair, len(before), len(after)):
+                        yield replace(short, note=f"matched by genre, {short.note}") if options.match_genres else short
                     else:
-                        scorable.append((word, pair))
-                        needed |= {(word, period): samples[word, period] for period in pair}
-                usages = [usage for sample in needed.values() for usage in sample]
-                vectors = self.vectors(corpus, usages, request.options, partial(_advance, bar, len(words)))
-                bounds = np.cumsum([len(sample) for sample in needed.values()], dtype=int)
-                encoded = dict(zip(needed, np.split(vectors, bounds), strict=False))
-                for word, pair in scorable:
-                    yield self._compare(word, pair, samples, encoded, options.measure, request.seed)
+                        compared.append((word, pair, before, after))
+                usages = list({id(usage): usage for *_, before, after in compared for usage in before + after}.values())
+                vectors = self.vectors(corpus, usages, request.options, partial(_advance, bar, len(some)))
+                rows = {id(usage): row for row, usage in enumerate(usages)}
+                for word, pair, before, after in compared:
+                    first, second = (vectors[[rows[id(usage)] for usage in side]] for side in (before, after))
+                    documents = documents_of(before), documents_of(after)
+                    result = compare(first, second, documents, options.measure, self.distance, request.seed)
+                    note = "; ".join(cautions(before, after))
+                    yield Score(word, pair, *result, n_from=len(before), n_to=len(after), note=note)
 
     def sample(
         self, corpus: Corpus, request: Request, words: Sequence[Word], limit: int
@@ -154,21 +171,6 @@ class UsageScorer:
         own = options.model_dump(exclude=set(UsageOptions.model_fields) if isinstance(options, UsageOptions) else None)
         return cache_key(kind.__qualname__, version, own, plain).hex()
 
-    def _compare(
-        self,
-        word: Word,
-        pair: Pair,
-        samples: Mapping[tuple[Word, str], list[Usage]],
-        vectors: Mapping[tuple[Word, str], Vectors],
-        measure: Measure,
-        seed: int,
-    ) -> Score:
-        before, after = (samples[word, period] for period in pair)
-        documents = _documents(before), _documents(after)
-        result = compare(vectors[word, pair[0]], vectors[word, pair[1]], documents, measure, self.distance, seed)
-        notes = filter(None, map(_dominant_source, (before, after)))
-        return Score(word, pair, *result, n_from=len(before), n_to=len(after), note="; ".join(notes))
-
 
 _PROCESS = uuid.uuid4()
 
@@ -179,21 +181,3 @@ def _advance(bar: Any, words: int, share: float) -> None:
 
 def _usage_options(options: Options) -> UsageOptions:
     return options if isinstance(options, UsageOptions) else UsageOptions()
-
-
-def _documents(usages: Sequence[Usage]) -> NDArray[np.int64]:
-    """What is resampled: documents, where there are several; else sentences."""
-    units = np.array([-(usage.sentence_id or 0) if usage.shuffled else usage.document_id or 0 for usage in usages])
-    return units if len(set(units.tolist())) > 1 else np.arange(len(usages))
-
-
-def _dominant_source(usages: Sequence[Usage]) -> str:
-    sourced = [usage for usage in usages if not usage.shuffled]
-    for kind, sources in (("document", [u.document_id for u in sourced]), ("author", [u.author for u in sourced])):
-        for source, count in Counter(filter(None, sources)).most_common(1):
-            if count > max(1, len(usages) / 2):
-                title = next(u.title for u in sourced if u.document_id == source) if kind == "document" else source
-                return f"{count} of {len(usages)} usages in {usages[0].period} are from one {kind}" + (
-                    f" ({title})" if title else ""
-                )
-    return ""

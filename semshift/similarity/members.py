@@ -14,6 +14,7 @@ from semshift.files import StrPath, user_cache
 from semshift.options import Field, Options
 from semshift.registry import Registry
 from semshift.scoring.background import TEXT
+from semshift.scoring.loading import LoadedScorer
 from semshift.scoring.measures import unit_length
 from semshift.scoring.transformer import TransformerEncoder, TransformerOptions
 from semshift.scoring.vector_cache import VectorCache, cache_key
@@ -124,9 +125,9 @@ def load_member(
     plugin, _, period = name.partition(":")
     path = Path(name).expanduser()
     if plugin in registry.entries("scorer"):
-        entry = registry.find("scorer", plugin)
-        with entry.blamed(), Corpus(db, subcorpus) as corpus:
-            scorer = entry.call(entry.parse(options))
+        loaded = LoadedScorer(plugin, None, options, registry)
+        scorer = loaded.scorer
+        with loaded.entry.blamed(), Corpus(db, subcorpus) as corpus:
             if not isinstance(scorer, TrainsVectors):
                 raise SemshiftError(
                     f"{plugin} has no word vectors. Pass --model w2v, a file of vectors or a sentence encoder."

@@ -9,6 +9,8 @@ from semshift.console import log
 from semshift.errors import SemshiftError, TooLittleText
 from semshift.files import StrPath
 from semshift.registry import Registry
+from semshift.scoring.loading import LoadedScorer
+from semshift.scoring.measures import unit_length
 from semshift.scoring.ranking import own_period
 from semshift.similarity.vectors import HasVectors, TrainsVectors, WordVectors, split_key
 from semshift.store.corpus import Corpus
@@ -16,6 +18,7 @@ from semshift.store.subcorpus import Subcorpus
 from semshift.store.words import Word, parse_word
 
 COLUMNS = ("period", "rank", "neighbour", "similarity", "gained", "lost")
+DEFAULT_PLUGIN, DEFAULT_TOP = "w2v", 10
 VOCABULARY = 20_000
 """Only this many common words can be neighbours: the vectors of rare ones are mostly noise."""
 MARGIN = 3
@@ -35,9 +38,9 @@ class Neighbour(NamedTuple):
 
 def neighbours(
     word: str,
-    plugin: str = "w2v",
+    plugin: str = DEFAULT_PLUGIN,
     *,
-    top: int = 10,
+    top: int = DEFAULT_TOP,
     periods: Iterable[str] = (),
     model: str | None = None,
     options: Mapping[str, object] | None = None,
@@ -46,10 +49,9 @@ def neighbours(
     load_plugins: Iterable[StrPath] = (),
 ) -> list[Neighbour]:
     """The nearest words in these periods, or in all, oldest first."""
-    entry = Registry(load_plugins).find("scorer", plugin)
-    spaces = {}
-    with entry.blamed():
-        scorer = entry.call(entry.parse({**(options or {}), **({"model": model} if model else {})}))
+    loaded = LoadedScorer(plugin, model, options, load_plugins)
+    scorer, spaces = loaded.scorer, {}
+    with loaded.entry.blamed():
         if isinstance(scorer, HasVectors):
             target = parse_word(word).word
             names = [own_period(scorer.periods, name) for name in periods] or scorer.periods
@@ -64,11 +66,22 @@ def neighbours(
                         log.warning("%s", error)
         else:
             raise SemshiftError(f"{plugin} has no word vectors. Pass --plugin w2v.")
-    lists = {name: near for name, vectors in spaces.items() if (near := nearest(vectors, target, top * MARGIN))}
-    if not lists:
+    if not (found := compare_neighbours(spaces, target, top)):
         raise SemshiftError(f"no period has a vector for '{target}'. Add texts, or pass --model pretrained vectors.")
-    for name in (name for name in spaces if name not in lists):
+    for name in sorted(spaces.keys() - {one.period for one in found}):
         log.warning("%s has no vector for '%s'.", name, target)
+    return found
+
+
+def kept_neighbours(corpus: Corpus, registry: Registry, word: Word, periods: Iterable[str]) -> list[Neighbour]:
+    """The same from the default vectors that the store already has. It trains none."""
+    scorer = LoadedScorer(DEFAULT_PLUGIN, load_plugins=registry).scorer
+    spaces = {period: vectors for period in periods if (vectors := scorer.kept_vectors(corpus, period))}
+    return compare_neighbours(spaces, word, DEFAULT_TOP)
+
+
+def compare_neighbours(spaces: Mapping[str, WordVectors], word: Word, top: int) -> list[Neighbour]:
+    lists = {name: near for name, vectors in spaces.items() if (near := nearest(vectors, word, top * MARGIN))}
     order = list(lists.values())
     return [
         Neighbour(
@@ -89,7 +102,7 @@ def nearest(vectors: WordVectors, word: Word, count: int) -> dict[str, float]:
     row = vectors.find(*word)
     near: dict[str, float] = {}
     if row is not None:
-        cosines = vectors.units[:VOCABULARY] @ vectors.units[row]
+        cosines = unit_length(vectors.matrix[:VOCABULARY]) @ unit_length(vectors.matrix[row])
         for other in np.argsort(-cosines).tolist():
             lemma, pos = split_key(vectors.keys[other])
             if lemma != word.lemma and lemma[:1].isalpha() and (pos != "PROPN" or word.pos == "PROPN"):

@@ -35,7 +35,6 @@ class WordVectors:
     keys: list[str]
     """Commonest first."""
     matrix: Floats
-    counts: NDArray[np.int64] | None = None
     guess: Callable[[str], Floats] | None = None
     """fastText's vector for a word that it never saw. Good for similarity, but no evidence of a period's usage."""
 
@@ -72,6 +71,9 @@ class TrainsVectors(Protocol):
 
     def word_vectors(self, corpus: "Corpus", period: str | None) -> WordVectors:
         """Of one period, or of all together. Raises TooLittleText if that would be noise."""
+
+    def kept_vectors(self, corpus: "Corpus", period: str | None) -> WordVectors | None:
+        """The same, only if they are trained already."""
 
 
 @runtime_checkable

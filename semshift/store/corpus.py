@@ -54,7 +54,7 @@ class Corpus:
         except BaseException:
             self.close()
             raise
-        if not quiet and self.sql("FROM documents WHERE demo LIMIT 1"):
+        if not quiet and self.is_demo:
             log.warning("This store holds the demo's model-written sample, not attested text.")
 
     def _prepare(self) -> None:
@@ -75,6 +75,10 @@ class Corpus:
 
     def close(self) -> None:
         self.connection.close()
+
+    @property
+    def is_demo(self) -> bool:
+        return bool(self.sql("FROM documents WHERE demo LIMIT 1"))
 
     @property
     def cache_folder(self) -> Path:

@@ -91,6 +91,7 @@ def _one_heap() -> Iterator[None]:
     try:
         yield
     finally:
+        pa.system_memory_pool().release_unused()
         pa.set_memory_pool(previous)
 
 
@@ -131,7 +132,7 @@ def _in_order(work: Callable[[Task], Result], tasks: Iterator[Task], jobs: int |
     try:
         for task in chain(first, tasks):
             running.append(pool.submit(work, task))
-            if len(running) > 2 * jobs + 4:
+            if len(running) > 2 * jobs + 2:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -1,20 +1,25 @@
 """Opening a store for writing: creating it, or migrating it to the newest schema."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 
+import duckdb
 from sqlalchemy import URL, Connection, NullPool, create_engine, insert
 from sqlalchemy.exc import DBAPIError
 
+from semshift.errors import SemshiftError
 from semshift.files import written_atomically
 from semshift.periods import DEFAULT_PERIODS, Period
 from semshift.store import tables
 from semshift.store.location import REVISION, cannot_open, check_revision, view_statements
 
 # Past this DuckDB spills to disk and drops cached blocks, which keeps ingest's memory flat.
-WRITER_MEMORY = "280MB"
+WRITER_MEMORY = "200MB"
+# Each thread needs buffers of its own, and the cores are busy tagging.
+WRITER_THREADS = 2 if (os.cpu_count() or 1) > 4 else 1
 
 
 @contextmanager
@@ -45,7 +50,7 @@ def write_periods(connection: Connection, periods: list[Period]) -> None:
 
 @contextmanager
 def _connect(path: Path) -> Iterator[Connection]:
-    config = {"memory_limit": WRITER_MEMORY, "autoinstall_known_extensions": False}
+    config = {"memory_limit": WRITER_MEMORY, "threads": WRITER_THREADS, "autoinstall_known_extensions": False}
     engine = create_engine(
         URL.create("duckdb", database=str(path.absolute())), poolclass=NullPool, connect_args={"config": config}
     )
@@ -53,8 +58,15 @@ def _connect(path: Path) -> Iterator[Connection]:
         connection = engine.connect()
     except DBAPIError as error:
         raise cannot_open(path, Exception(error.orig)) from error
-    with connection:
-        yield connection
+    try:
+        with connection:
+            yield connection
+    except (DBAPIError, duckdb.Error) as error:
+        reason = str(getattr(error, "orig", error)).partition("\n")[0]
+        raise SemshiftError(
+            f"cannot write to {path} ({reason}). What was stored before is safe. "
+            "Check the free space, and run it again."
+        ) from error
 
 
 def _migrate(connection: Connection) -> None:

@@ -3,8 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from semshift.errors import SemshiftError
 from semshift.text.dictionary import is_known
 from semshift.text.lexemes import lexemes
 from semshift.text.spelling import normalise
@@ -84,20 +86,35 @@ def dictionary_words(form: str) -> list[Word]:
     ]
 
 
-def frequent_words(corpus: "Corpus", pos: str, periods: Sequence[str], least: int, top: int) -> list[Word]:
-    """The words that are commonest in the period where they are second commonest, so that they can be compared."""
+def frequent_words(
+    corpus: "Corpus", pos: str, periods: Sequence[str], least: int, top: int, band: str | None = None
+) -> list[Word]:
+    """The words that are commonest in the period where they are second commonest, so that they can be compared.
+
+    Abbreviations, words that the dictionary lacks, and words that are often names are left out: what
+    changes in them is seldom meaning.
+    """
+    bounds = re.fullmatch(r"\s*(\d+(?:\.\d+)?)?\s*(?:-|\.\.)\s*(\d+(?:\.\d+)?)?\s*", band or "-")
+    if bounds is None:
+        raise SemshiftError(
+            f"'{band}' is not a band of occurrences per million. Write it as 10-500, 10.. or ..500 instead."
+        )
+    words = sum(corpus.sizes[period] for period in periods)
     rows = corpus.sql(
         """
         SELECT lemma FROM (
-            SELECT lemma, period, sum(count) AS count FROM document_counts
-            WHERE pos = $pos AND list_contains($periods, period) AND feats NOT LIKE '%Abbr=Yes%'
-              AND regexp_full_match(lemma, '[а-я][а-я-]+')
-            GROUP BY ALL HAVING sum(count) >= $least
-        ) GROUP BY lemma HAVING count(*) > 1 ORDER BY max(count, 2)[2] DESC, lemma LIMIT $top
+            SELECT lemma, period, sum(count) FILTER (pos = $pos) AS own,
+                   coalesce(sum(count) FILTER (pos <> $pos OR feats LIKE '%Abbr=Yes%'), 0) AS other
+            FROM document_counts WHERE pos IN ($pos, 'PROPN') AND list_contains($periods, period)
+            GROUP BY ALL HAVING own >= $least
+        ) WHERE regexp_full_match(lemma, '[а-я][а-я-]+')
+        GROUP BY lemma HAVING count(*) > 1 AND bool_and(other < own / 2) AND sum(own) BETWEEN $fewest AND $most
+        ORDER BY max(own, 2)[2] DESC, lemma
         """,
-        {"pos": pos, "periods": list(periods), "least": least, "top": top},
+        {"pos": pos, "periods": list(periods), "least": least}
+        | {"fewest": float(bounds[1] or 0) * words / 1e6, "most": float(bounds[2] or 1e6) * words / 1e6},
     )
-    return [Word(lemma, pos) for (lemma,) in rows]
+    return list(islice((Word(lemma, pos) for (lemma,) in rows if is_known(lemma)), top))
 
 
 def _split(text: str, pos: str | None) -> tuple[str, str | None]:

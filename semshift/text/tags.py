@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 UNIVERSAL = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())
+CASES = ("Nom", "Gen", "Dat", "Acc", "Ins", "Loc")
 NOT_WORDS = ("PUNCT", "SYM")
 
 

@@ -1,0 +1,47 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from semshift.cli import arguments as shared
+from semshift.cli.output import Format, print_rows
+from semshift.console import log
+from semshift.errors import SemshiftError
+
+app = Typer(name="annotation", help="Have people check a finding.", no_args_is_help=True, rich_markup_mode=None)
+
+
+@app.command()
+def export(
+    words: Annotated[list[str] | None, Argument(help="In any form or spelling.")] = None,
+    words_file: shared.WordsFile = None,
+    output: Annotated[Path, Option(metavar="FOLDER", help="Gets data/WORD/uses.csv for each word.")] = Path(
+        "annotation"
+    ),
+    limit: Annotated[int, Option(metavar="N", min=1, help="Usages from each period.")] = 30,
+    periods: shared.Periods = None,
+    seed: shared.Seed = 0,
+    genres: shared.Genres = None,
+    authors: shared.Authors = None,
+    years: shared.YearRange = None,
+    db: shared.Db = None,
+) -> None:
+    """Write sampled usages in the DWUG layout, for DURel."""
+    from semshift import Subcorpus, export_usages
+
+    if not (listed := shared.gather_words(words, words_file)):
+        raise SemshiftError("give the words to export, or --words FILE.")
+    subcorpus = Subcorpus(genres or (), authors or (), years)
+    files = export_usages(listed, output, periods=periods or (), limit=limit, seed=seed, db=db, subcorpus=subcorpus)
+    log.info("Wrote the usages of %d words in %s", len(files), output)
+
+
+@app.command()
+def score(
+    folder: Annotated[Path, Argument(help="With a judgments.csv beside each uses.csv.")],
+    format: shared.Output = Format.table,
+) -> None:
+    """Compute COMPARE from the judgments. Saved as TSV, it is gold for `evaluate`."""
+    from semshift.evidence.annotation import COLUMNS, read_judgments
+
+    print_rows(COLUMNS, read_judgments(folder), format, hide_empty=True)

@@ -1,0 +1,56 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from semshift.cli import arguments as shared
+from semshift.console import log
+
+
+def report(
+    words: shared.Words = None,
+    words_file: shared.WordsFile = None,
+    output: Annotated[Path, Option(metavar="FILE", help="The page to write.")] = Path("report.html"),
+    details: Annotated[int, Option(metavar="N", min=0, help="How many of the first words get their evidence.")] = 30,
+    plugin: shared.Plugin = "wic",
+    from_period: shared.From = None,
+    to_period: shared.To = None,
+    model: shared.Model = None,
+    settings: shared.Settings = None,
+    pos: shared.Pos = None,
+    top: shared.Top = 300,
+    band: shared.Band = None,
+    leaders: shared.Leaders = 100,
+    max_usages: shared.MaxUsages = None,
+    min_usages: shared.MinUsages = 5,
+    seed: shared.Seed = 0,
+    genres: shared.Genres = None,
+    authors: shared.Authors = None,
+    years: shared.YearRange = None,
+    load: shared.Load = None,
+    db: shared.Db = None,
+) -> None:
+    """Write a ranking and the evidence for it as one HTML file."""
+    import semshift
+
+    semshift.write_report(
+        output,
+        shared.gather_words(words, words_file),
+        plugin,
+        details=details,
+        db=db,
+        from_period=from_period,
+        to_period=to_period,
+        model=model,
+        options=shared.parse_settings(settings),
+        subcorpus=semshift.Subcorpus(genres or (), authors or (), years),
+        pos=pos,
+        top=top,
+        band=band,
+        leaders=leaders,
+        max_usages=max_usages,
+        min_usages=min_usages,
+        seed=seed,
+        load_plugins=load or (),
+    )
+    log.info("The report is in %s", output)

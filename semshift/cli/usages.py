@@ -1,0 +1,36 @@
+from typing import Annotated
+
+from typer import Argument, Option
+
+from semshift.cli import arguments as shared
+from semshift.cli.output import Format, print_rows
+
+WIDTH = 45
+
+
+def usages(
+    word: Annotated[str, Argument(help="In any form or spelling.")],
+    limit: Annotated[int, Option(metavar="N", min=1, help="Usages from each period.")] = 20,
+    periods: shared.Periods = None,
+    seed: shared.Seed = 0,
+    genres: shared.Genres = None,
+    authors: shared.Authors = None,
+    years: shared.YearRange = None,
+    db: shared.Db = None,
+    format: shared.Output = Format.table,
+) -> None:
+    """Show a concordance. The table cuts sentences to fit; the other formats give them whole."""
+    from semshift import Corpus, Subcorpus
+    from semshift.evidence.concordance import COLUMNS, citation, concordance, concordance_row
+
+    with Corpus(db, Subcorpus(genres or (), authors or (), years)) as corpus:
+        found = concordance(corpus, word, periods or (), limit, seed)
+    if format is not Format.table:
+        print_rows(COLUMNS, map(concordance_row, found), format)
+        return
+    lines = (
+        (usage.period, text[:start][-WIDTH:], text[start:end], text[end:][:WIDTH], citation(usage))
+        for usage in found
+        for text, start, end in [usage.written]
+    )
+    print_rows(("period", "left", "word", "right", "source"), lines, format, flush_right=("left",))

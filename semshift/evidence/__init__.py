@@ -1,0 +1,1 @@
+"""What lies behind a score: senses, sentences, grammar and dates."""

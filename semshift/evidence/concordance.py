@@ -1,0 +1,49 @@
+"""A word's sentences, as written."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from semshift.errors import SemshiftError
+from semshift.store.corpus import Corpus
+from semshift.store.sampling import read_usages
+from semshift.store.words import Word
+from semshift.usage import Usage
+
+COLUMNS = ("period", "year", "author", "title", "left", "word", "right")
+
+
+def concordance(
+    corpus: Corpus, word: str | Word, periods: Iterable[str] = (), limit: int = 20, seed: int = 0
+) -> list[Usage]:
+    """The sample that scorers take from each period, oldest first."""
+    if limit < 1:
+        raise SemshiftError("the limit must be 1 or more.")
+    samples = corpus.sample([corpus.word(word)], list(map(corpus.period, periods)) or corpus.periods, limit, seed)
+    return [
+        usage
+        for sample in samples.values()
+        for usage in sorted(sample, key=lambda one: (not one.year, one.year, one.sentence_id))
+    ]
+
+
+def concordance_row(usage: Usage) -> tuple[object, ...]:
+    text, start, end = usage.written
+    return usage.period, usage.year, usage.author, usage.title, text[:start], text[start:end], text[end:]
+
+
+def earliest(corpus: Corpus, word: Word) -> Usage | None:
+    """The word's first occurrence in a text that is dated to a year."""
+    query = (
+        "SELECT sentence_id, position FROM occurrences WHERE lemma = ? AND pos = ? AND year IS NOT NULL "
+        "ORDER BY year, 1, 2 LIMIT 1"
+    )
+    rows = corpus.sql(query, word)
+    return read_usages(corpus, *np.array(rows).T.copy())[0] if rows else None
+
+
+def citation(usage: Usage) -> str:
+    """Author, title and year; the period where there is no year."""
+    return ", ".join(
+        dict.fromkeys(str(part) for part in (usage.author, usage.title, usage.year or usage.period) if part)
+    )
