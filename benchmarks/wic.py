@@ -1,0 +1,78 @@
+"""The adapted encoders: accuracy by word and by pair, and speed beside XLM-R large as XL-LEXEME runs it."""
+
+import sys
+from statistics import fmean
+
+import numpy as np
+from harness import (
+    DATA,
+    HERE,
+    PAIRS,
+    WORDS,
+    cold,
+    report,
+    report_spearman,
+    run,
+    rushifteval,
+    rushifteval_store,
+    sampled_usages,
+    semshift,
+    write_lines,
+)
+from semshift.plugins.wic import Wic
+from semshift.plugins.wic.options import RECIPES, WicOptions
+
+from semshift import Corpus
+from semshift.evaluation.dwug import judged_pairs
+from semshift.evaluation.metrics import spearman
+from semshift.scoring.measures import unit_length
+from semshift.scoring.vector_cache import VectorCache, cache_key
+
+TARGETS = {"base": 0.80, "large": 0.84}
+
+
+def pair_level(size):
+    """Each judged pair's predicted relatedness against its mean judgment."""
+    scorer = Wic(WicOptions(model=size))
+    mean, deviation = scorer.adapter.statistics
+    predicted, judged = [], []
+    for pair in PAIRS:
+        pairs = list(judged_pairs(DATA / "rushifteval" / "annotated" / "_".join(pair)))
+        contexts = [context.modernised() for one in pairs for context in (one.first, one.second)]
+        with Corpus(rushifteval_store("annotated", pair)) as corpus:  # Most are in its cache by now.
+            cache = VectorCache(corpus.cache_folder, scorer.encoder.identity)
+        units = unit_length(
+            (cache.fill(list(map(cache_key, contexts)), contexts, scorer.encoder.encode_contexts) - mean) / deviation
+        )
+        predicted += list(4 - 3 * scorer.adapter.unrelatedness((units[::2] * units[1::2]).sum(1)))
+        judged += [fmean(one.judgments) for one in pairs]
+    report(f"{size}: Spearman over {len(judged)} judged pairs", float(spearman(predicted, judged)))
+    report(f"{size}: mean predicted less mean judged relatedness", float(np.mean(predicted) - np.mean(judged)))
+
+
+def accuracy(size):
+    plugin = ("--plugin", "wic", "--model", size)
+    report_spearman(f"{size}: independent protocol", rushifteval("independent", *plugin), at_least=TARGETS[size])
+    report_spearman(f"{size}: annotated protocol", rushifteval("annotated", *plugin))
+    pair_level(size)
+
+
+def speed():
+    db = rushifteval_store("independent", PAIRS[0])
+    words = WORDS.read_text(encoding="utf-8").split()[:8]
+    usages = write_lines("usages.jsonl", [usage.context for usage in sampled_usages(db, words)])
+    loop = run(
+        sys.executable, HERE / "baselines" / "transformers_loop.py", RECIPES["large"]["encoder"], usages, "--xl-lexeme"
+    )
+    report(
+        f"XLM-R large as XL-LEXEME runs it, {loop.stdout.strip()} usages ({loop.megabytes:.0f} MB)", loop.seconds, "s"
+    )
+    for size in TARGETS:
+        ours = semshift("rank", *words, "--model", size, "--db", cold(db))
+        report(f"that over {size}, whole process ({ours.seconds:.1f} s)", loop.seconds / ours.seconds, "x", at_least=3)
+        report("  peak memory", ours.megabytes, "MB", under=4000)
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ("speed", *TARGETS):
+        speed() if part == "speed" else accuracy(part)
