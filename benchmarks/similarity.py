@@ -6,7 +6,7 @@ RUSSE = DATA / "russe"
 PROTOTYPE = {"hj": 0.631, "rt": 0.861, "ae": 0.836, "ae2": 0.891}
 PAPER = {"hj": 0.719, "rt": 0.884, "ae": 0.900, "ae2": 0.966}
 ENCODERS = ("sentence-transformers/paraphrase-multilingual-mpnet-base-v2", "sentence-transformers/LaBSE")
-W2V = "algorithm=skip-gram,size=200,window=10,epochs=3,min_count=3,drop_stop_words=true"
+W2V = "algorithm=skip-gram,size=100,window=5,epochs=3,min_count=3,drop_stop_words=true"
 
 
 def evaluate(name, *arguments, targets=False):

@@ -19,21 +19,21 @@ PLANTED = 8
 NOUNS = 500
 
 
-def quarter():
-    """Every fourth document of the first two periods: about 5M words."""
-    folder = WORK / "quarter"
+def sample():
+    """Every eighth document of the first two periods."""
+    folder = WORK / "sample"
     if not folder.exists():
         folder.mkdir(parents=True)
-        chosen = [record for record in records(DATA / "corpus") if record["period"] != "post-soviet"][::4]
+        chosen = [record for record in records(DATA / "corpus") if record["period"] != "post-soviet"][::8]
         with gzip.open(folder / "texts.jsonl.gz", "wt", encoding="utf-8", compresslevel=1) as lines:
             lines.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in chosen)
-    return folder, store("quarter", folder)
+    return folder, store("sample", folder)
 
 
 def planted():
     """Deal sentences into two halves. In the second, rename some nouns to others, which so gain a sense."""
     chance = random.Random(0)
-    with Corpus(quarter()[1]) as corpus:
+    with Corpus(sample()[1]) as corpus:
         nouns = [word.lemma for word in frequent_words(corpus, "NOUN", corpus.periods, 5, NOUNS)]
         sentences = [sentence for period in corpus.periods for sentence in corpus.sentences(period, 10**9)]
     start = range(20, 300, 280 // PLANTED)
@@ -62,7 +62,7 @@ def planted():
 
 
 def speed():
-    folder, db = quarter()
+    folder, db = sample()
     ours = semshift("rank", "--plugin", "w2v", "--db", cold(db))
     script = run(sys.executable, HERE / "baselines" / "gensim_script.py", folder)
     report(

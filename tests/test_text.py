@@ -106,7 +106,8 @@ def test_hard_wrapped_text_is_joined():
 
 
 def test_text_with_no_full_stop_is_cut():
-    assert [len(s.split()) for s in sentences("слово " * (MAX_TOKENS + 7))] == [MAX_TOKENS, 7]
+    assert [len(s.split()) for s in sentences("да " * (MAX_TOKENS + 7))] == [MAX_TOKENS, 7]
+    assert [len(s.split()) for s in sentences("предложение " * 200)] == [173, 27]
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,8 @@ def analyse(documents: Sequence[Document], tagger: Tagger) -> list[Analysed]:
         pairs = pa.array(tokens.form_ids.astype(np.int64) << 32 | tagging.tag_ids).dictionary_encode()
         forms, tags = np.divmod(pairs.dictionary.to_numpy(), 1 << 32)
         analyses = tagging.tags.take(tags).add_column(0, "form", tokens.forms.take(forms))
+        # A few hundred long strings repeat here, and this table crosses between processes.
+        analyses = analyses.set_column(3, "feats", analyses["feats"].dictionary_encode())
         owners = np.array(places)[segmented.owners]
         results.append(Analysed(segmented.sentences, owners, tokens.offsets, analyses, pairs.indices.to_numpy(), marks))
     return results

@@ -1,6 +1,7 @@
 """The read-only view of a store that scorers and users query."""
 
 import hashlib
+import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -28,6 +29,9 @@ _SANDBOX: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "lock_configuration": True,
+    "allowed_configs": ["enable_progress_bar"],
+    # Reusing buffers is quicker than filling fresh memory, and leaves a laptop room for the model.
+    "memory_limit": f"{max(1000, 250 * (os.cpu_count() or 1))}MB",
 }
 _FETCH_ROWS = 10_000
 
@@ -59,6 +63,7 @@ class Corpus:
 
     def _prepare(self) -> None:
         execute = self.connection.execute
+        execute("SET enable_progress_bar = false")  # It would draw on stdout.
         versioned = execute("FROM duckdb_tables() WHERE table_name = 'alembic_version'").fetchall()
         check_revision(self.path, execute("FROM alembic_version").fetchall()[0][0] if versioned else None)
         if self.subcorpus:

@@ -17,7 +17,7 @@ from semshift.store.analysis import Analysed, analyse
 from semshift.store.writer import Writer
 from semshift.text.tagging import Tagger
 
-BATCH_CHARACTERS = 2_000_000
+BATCH_CHARACTERS = 1_600_000
 BATCH_DOCUMENTS = 20_000
 RUN_TOKENS = 2_500_000
 """Longer runs make a lemma quicker to find, and take more memory to sort."""
@@ -132,7 +132,7 @@ def _in_order(work: Callable[[Task], Result], tasks: Iterator[Task], jobs: int |
     try:
         for task in chain(first, tasks):
             running.append(pool.submit(work, task))
-            if len(running) > 2 * jobs + 2:
+            if len(running) > 2 * jobs + 1:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -18,6 +18,10 @@ from semshift.usage import Token, Usage
 if TYPE_CHECKING:
     from semshift.store.corpus import Corpus
 
+CANDIDATES = 10_000
+"""A commoner word is thinned at random to about this many occurrences before they are put in order."""
+FEW_CLUSTERS = 30
+"""Up to this many lemmas, zone maps skip most of the tokens. Past it, checking them costs more than it saves."""
 SPARES = 4
 """Candidates drawn for each usage wanted, since some will prove to be duplicates."""
 
@@ -78,13 +82,14 @@ def read_usages(corpus: "Corpus", sentence_ids: NDArray[Any], positions: NDArray
         wanted={"id": sentence_ids},
     )
     analysis_ids = np.concatenate(found["analysis_ids"])
-    distinct, inverse = np.unique(analysis_ids, return_inverse=True)
+    distinct = np.flatnonzero(np.bincount(analysis_ids))
     columns = corpus.arrays(
         "SELECT form, modern, lemma, pos, feats FROM analyses WHERE id IN (FROM wanted) ORDER BY id",
         wanted={"id": distinct},
     )
-    dictionary = list(map(Token, *(column.tolist() for column in columns.values())))
-    tokens = [dictionary[index] for index in inverse.tolist()]
+    dictionary = np.empty(distinct[-1] + 1, object)
+    dictionary[distinct] = np.fromiter(map(Token, *(column.tolist() for column in columns.values())), object)
+    tokens = dictionary[analysis_ids]
     corpus.connection.register("wanted", {"id": found["document_id"]})
     documents = {
         row[0]: row
@@ -98,7 +103,7 @@ def read_usages(corpus: "Corpus", sentence_ids: NDArray[Any], positions: NDArray
     for sentence, position in zip(sentence_ids.tolist(), positions.tolist(), strict=True):
         place = places[sentence]
         *source, period = documents[found["document_id"][place]]
-        whole = tuple(tokens[offsets[place] : offsets[place + 1]])
+        whole = tuple(tokens[offsets[place] : offsets[place + 1]].tolist())
         usages.append(Usage(found["text"][place], whole, position, period, sentence, *source))
     return usages
 
@@ -117,16 +122,19 @@ def _occurrences(corpus: "Corpus", words: list[Word], periods: list[str], names:
     documents = (
         np.array([(id_, periods.index(period), shuffled) for id_, period, shuffled in rows], np.int32).reshape(-1, 3).T
     )
+    clusters = tuple(set(wanted[1].tolist()))
+    has_marks = marked_only or corpus.sql("FROM marks LIMIT 1")
+    marks = "JOIN (SELECT DISTINCT sentence_id, position, true AS marked FROM marks) USING (sentence_id, position)"
     return corpus.arrays(
         f"""
         SELECT w.place * {len(periods)} + d.period AS cell, t.sentence_id, t.position,
                CASE WHEN d.shuffled THEN -t.sentence_id ELSE t.document_id END AS unit,
-               m.position IS NOT NULL AS marked
+               {"coalesce(marked, false)" if has_marks else "false"} AS marked
         FROM tokens t
-        JOIN wanted w ON w.cluster = t.cluster AND w.id = t.analysis_id
+        JOIN wanted w ON w.id = t.analysis_id
         JOIN chosen_documents d ON d.id = t.document_id
-        {"" if marked_only else "LEFT"} JOIN (SELECT DISTINCT sentence_id, position FROM marks) m
-            ON m.sentence_id = t.sentence_id AND m.position = t.position
+        {marks if marked_only else f"LEFT {marks}" if has_marks else ""}
+        {f"WHERE t.cluster IN {clusters}" if 0 < len(clusters) <= FEW_CLUSTERS else ""}
         """,
         wanted=dict(zip(("id", "cluster", "place"), wanted.copy(), strict=True)),
         chosen_documents=dict(zip(("id", "period", "shuffled"), documents.copy(), strict=True)),
@@ -135,9 +143,11 @@ def _occurrences(corpus: "Corpus", words: list[Word], periods: list[str], names:
 
 def _draw(found: Columns, rows: NDArray[np.int64], depth: int, seed: int) -> NDArray[np.int64]:
     """The first `depth` rows in sampling order: marked targets, then a usage from each document in turn."""
-    rows = rows[
-        np.argsort(_shuffled(found["sentence_id"][rows].astype(np.int64) << 16 | found["position"][rows], seed))
-    ]
+    lots = _shuffled(found["sentence_id"][rows].astype(np.int64) << 16 | found["position"][rows], seed)
+    if len(rows) > CANDIDATES and depth < CANDIDATES:
+        kept = np.flatnonzero((lots < np.uint64(2**64 * CANDIDATES // len(rows))) | found["marked"][rows])
+        rows, lots = rows[kept], lots[kept]
+    rows = rows[np.argsort(lots)]
     by_unit = np.sort(found["unit"][rows].astype(np.int64) << 32 | np.arange(len(rows)))
     places = by_unit & 0xFFFFFFFF
     starts = np.flatnonzero(np.diff(by_unit >> 32, prepend=0))

@@ -14,6 +14,7 @@ from semshift.periods import Period, Years
 from semshift.store import tables
 from semshift.store.analysis import Analysed
 from semshift.text.spelling import modern
+from semshift.text.tagging import TAG_SCHEMA
 from semshift.text.tags import NOT_WORDS, parse_feats
 
 Ints = NDArray[np.int32]
@@ -74,6 +75,7 @@ class Writer:
         entry, sentence = entries[words], sentence_of[words]
         keys = {"cluster": clusters[entry], "analysis_id": ids[entry], "document_id": document_ids[sentence]}
         places = {"sentence_id": sentence_ids[sentence], "position": (words - offsets[sentence]).astype(np.int16)}
+        del entries, entry  # This is where ingest's memory peaks.
         self._insert(tables.tokens, keys | places)
         changes = np.diff(keys["analysis_id"], prepend=-1) | np.diff(keys["document_id"], prepend=-1)
         firsts = np.flatnonzero(changes)
@@ -112,7 +114,7 @@ class Writer:
         ids, clusters = np.zeros((2, len(analyses)), np.int32)
         ids[known["place"]], clusters[known["place"]] = known["id"], known["cluster"]
         if len(missing := np.flatnonzero(ids == 0)):
-            unseen = analyses.take(missing).combine_chunks()
+            unseen = analyses.take(missing).cast(TAG_SCHEMA.insert(0, pa.field("form", pa.string()))).combine_chunks()
             numbers = pc.binary_join_element_wise(*unseen.columns, "\t").combine_chunks().dictionary_encode().indices
             numbers = numbers.to_numpy()
             new = unseen.take(np.unique(numbers, return_index=True)[1])

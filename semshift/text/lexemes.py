@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from semshift.text.dictionary import analyser, entries
@@ -142,7 +142,7 @@ def _universal(tag: Any, derived: bool, word: str) -> tuple[str, str]:
     return "NOUN", format_feats(kept)
 
 
-@cache
+@lru_cache(10_000)
 def _grouped(readings: tuple[_Reading, ...], word: str = "") -> tuple[Lexeme, ...]:
     groups: dict[tuple[int, int, str, str], list[_Reading]] = defaultdict(list)
     has_noun = any(_universal(reading.tag, False, word)[0] == "NOUN" for reading in readings)

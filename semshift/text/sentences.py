@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 from semshift.text.compounds import split_compounds
 from semshift.text.tokens import Indices, Mask, Spans, TokenBatch, find_tokens
 
-MAX_TOKENS = 400
-"""Text with no sentence end is cut after this many tokens."""
+MAX_TOKENS, MAX_BYTES = 400, 4_000
+"""Text with no sentence end is cut at either. One string over 4 KB makes DuckDB leave 120,000 others uncompressed."""
 
 # These stand before a name or a number, so they never end a sentence.
 LEADING = """акад ап арх бл бр бульв вел вм ген гл гор гр губ дер доц зав зам им имп инж кап кн корр куб лат м мин
@@ -36,7 +36,7 @@ def segment(texts: Sequence[str], split: bool = True) -> Segmented:
     ends = spans.lines != np.append(spans.lines[1:], -1)
     if split:
         ends |= _Rules(encoded, spans, ends).sentence_ends()
-    offsets = _limit_length(np.append(0, np.flatnonzero(ends) + 1))
+    offsets = _limit_length(np.append(0, np.flatnonzero(ends) + 1), spans)
     firsts, lasts = offsets[:-1], offsets[1:] - 1
     last_lines = np.cumsum([text.count("\n") + 1 for text in texts])
     return Segmented(
@@ -102,10 +102,16 @@ def _matches(forms: pa.StringArray, pattern: str) -> Mask:
     return pc.match_substring_regex(forms, pattern).to_numpy(zero_copy_only=False)
 
 
-def _limit_length(offsets: Indices) -> Indices:
-    long = np.flatnonzero(np.diff(offsets) > MAX_TOKENS)
-    cuts = [np.arange(offsets[index] + MAX_TOKENS, offsets[index + 1], MAX_TOKENS) for index in long]
-    return np.sort(np.concatenate([offsets, *cuts]))
+def _limit_length(offsets: Indices, spans: Spans) -> Indices:
+    too_long = (np.diff(offsets) > MAX_TOKENS) | (spans.ends[offsets[1:] - 1] - spans.starts[offsets[:-1]] > MAX_BYTES)
+    cuts = []
+    for start, end in zip(offsets[:-1][too_long], offsets[1:][too_long], strict=True):
+        while True:
+            fitting = np.searchsorted(spans.ends, spans.starts[start] + MAX_BYTES, side="right") - start
+            if (start := start + min(MAX_TOKENS, max(1, fitting))) >= end:
+                break
+            cuts.append(start)
+    return np.sort(np.concatenate([offsets, np.array(cuts, np.int64)]))
 
 
 @lru_cache(10_000)
