@@ -72,13 +72,18 @@ def full_size(python):
         [layers[:, : len(tokens)].swapaxes(0, 1) for layers, tokens in zip(saved, sentences, strict=False)]
     )
     report("largest difference from it in fp32, all layers, x 1e6", np.abs(ours - expected).max() * 1e6, under=100)
-    for precision, least in (("auto", 8), ("fp32", 3)):
-        encoder = ElmoEncoder(ElmoOptions(model=str(archive), precision=precision))
+    for precision, context, least in (("auto", None, 8), ("fp32", None, 3), ("auto", 15, None)):
+        encoder = ElmoEncoder(ElmoOptions(model=str(archive), precision=precision, context=context))
         encoder.encode(usages[:1])
         start = time.perf_counter()
         encoder.encode(usages)
         rate = len(usages) / (time.perf_counter() - start)
-        report(f"ours, precision={precision} ({rate:.0f} /s), over simple-elmo", rate / their_rate, "x", at_least=least)
+        report(
+            f"ours, precision={precision}, context={context} ({rate:.0f} /s), over simple-elmo",
+            rate / their_rate,
+            "x",
+            at_least=least,
+        )
     whole = semshift("rank", *words, "--plugin", "elmo", "--model", archive, "--db", cold(db))
     report(
         f"whole process: simple-elmo ({theirs.seconds:.0f} s) over rank ({whole.seconds:.1f} s)",

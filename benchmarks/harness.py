@@ -17,6 +17,7 @@ from typing import NamedTuple
 import psutil
 
 from semshift import Corpus, Usage
+from semshift.store.words import find_words
 
 HERE = Path(__file__).parent
 DATA = Path(os.environ.get("SEMSHIFT_DATA", HERE.parents[1] / "shared" / "data"))
@@ -125,7 +126,7 @@ def cold(db: Path) -> Path:
 def sampled_usages(db: Path, words: list[str], limit: int = 50) -> list[Usage]:
     """The usages that `rank` encodes for these words."""
     with Corpus(db) as corpus:
-        samples = corpus.sample([corpus.word(word) for word in words], corpus.periods, limit)
+        samples = corpus.sample([one.word for one in find_words(corpus, words) if one.word.pos], corpus.periods, limit)
     return [usage for sample in samples.values() for usage in sample]
 
 

@@ -42,14 +42,16 @@ def speed():
     report(
         f"transformers loop over ours in fp32 ({exact.seconds:.0f} s)", loop.seconds / exact.seconds, "x", at_least=2
     )
-    low, full = ({row["word"]: float(row["change"]) for row in result.rows} for result in (ours, exact))
+    low, full = (
+        {row["word"]: float(row["change"]) for row in result.rows if row["change"]} for result in (ours, exact)
+    )
     report(
         "rank correlation with our fp32",
         float(spearman(list(low.values()), [full[word] for word in low])),
         at_least=0.99,
     )
     alone = semshift("rank", *words[::8], *PLUGIN, "--format", "tsv", "--db", cold(db)).rows
-    moved = max(abs(float(row["change"]) - low[row["word"]]) for row in alone)
+    moved = max(abs(float(row["change"]) - low[row["word"]]) for row in alone if row["change"])
     report("largest move of a score when ranked with other words, x 1000", moved * 1000, under=1)
 
 

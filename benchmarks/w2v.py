@@ -5,7 +5,7 @@ import json
 import random
 import sys
 
-from harness import DATA, HERE, WORK, cold, report, run, semshift, store
+from harness import DATA, HERE, WORK, cold, corpus_store, report, run, semshift, store
 from semshift.plugins.w2v.options import ModelOptions
 from semshift.plugins.w2v.training import key_expression
 
@@ -17,6 +17,8 @@ from razdel_pymorphy import records
 
 PLANTED = 8
 NOUNS = 500
+PLANTED_WORDS = 8_000_000
+EPOCHS = ("-o", "epochs=5")
 
 
 def sample():
@@ -33,9 +35,9 @@ def sample():
 def planted():
     """Deal sentences into two halves. In the second, rename some nouns to others, which so gain a sense."""
     chance = random.Random(0)
-    with Corpus(sample()[1]) as corpus:
-        nouns = [word.lemma for word in frequent_words(corpus, "NOUN", corpus.periods, 5, NOUNS)]
-        sentences = [sentence for period in corpus.periods for sentence in corpus.sentences(period, 10**9)]
+    with Corpus(corpus_store()) as corpus:
+        nouns = [word.lemma for word in frequent_words(corpus, "NOUN", corpus.periods[:2], 5, NOUNS)]
+        sentences = corpus.sentences("pre-soviet", PLANTED_WORDS)
     start = range(20, 300, 280 // PLANTED)
     # Each donor is a little more frequent than its host.
     merges = {nouns[rank - chance.randint(1, 10)]: nouns[rank] for rank in start}
@@ -63,7 +65,7 @@ def planted():
 
 def speed():
     folder, db = sample()
-    ours = semshift("rank", "--plugin", "w2v", "--db", cold(db))
+    ours = semshift("rank", "--plugin", "w2v", *EPOCHS, "--db", cold(db))
     script = run(sys.executable, HERE / "baselines" / "gensim_script.py", folder)
     report(
         f"the usual script ({script.seconds:.0f} s) over rank from a store ({ours.seconds:.0f} s)",
@@ -71,10 +73,10 @@ def speed():
         "x",
         at_least=2,
     )
-    report("rank, repeated", semshift("rank", "--plugin", "w2v", "--db", db).seconds, "s")
+    report("rank, repeated", semshift("rank", "--plugin", "w2v", *EPOCHS, "--db", db).seconds, "s")
     with Corpus(db) as corpus:
         corpus.write_lines(WORK / "lemmas.txt", "pre-soviet", key_expression(ModelOptions()))
-    ours = semshift("train", "w2v", "-o", "periods=pre-soviet", "--db", cold(db))
+    ours = semshift("train", "w2v", "-o", "periods=pre-soviet", *EPOCHS, "--db", cold(db))
     gensim = run(sys.executable, HERE / "baselines" / "gensim_corpus_file.py", WORK / "lemmas.txt")
     report(
         f"train ({ours.seconds:.1f} s) over gensim's corpus_file ({gensim.seconds:.1f} s)",

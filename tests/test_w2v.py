@@ -27,7 +27,7 @@ TOPICS = [
     "школа урок книга тетрадь учитель парта ученик мел".split(),
     "суп каша хлеб ложка тарелка соль масло пирог".split(),
 ]
-SMALL = {"size": 16, "min_words": 1000}
+SMALL = {"size": 16, "epochs": 5, "min_words": 1000}
 FILLERS = [f"слово{number}" for number in range(60)]
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import h5py
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
@@ -19,9 +20,12 @@ SENTENCE_START, SENTENCE_END, WORD_START, WORD_END, PADDING = range(256, 261)
 MAX_CACHED_FORMS = 60_000
 FORMS_PER_BATCH = 256
 SENTENCES_PER_BATCH = 512
+BLOCK_ROWS = 512
 
 Form = str | int
 """A token, or the code of a sentence boundary."""
+Cell = tuple[Tensor, Tensor, Tensor | None]
+"""An LSTM layer's matrix, bias and projection."""
 State = list[list[tuple[Tensor, Tensor]]]
 """By direction, then layer: the cell and the output of each sentence."""
 
@@ -154,35 +158,69 @@ class Elmo:
         order = np.argsort(-lengths, kind="stable")
         rows = np.array(self._rows_of([form for sequence in sequences for form in sequence]))
         firsts = (np.cumsum(lengths) - lengths)[order]
+        running = (lengths > np.arange(lengths.max())[:, None]).sum(1)
+        # Tokens are laid out step by step: every sentence's first, then every second, and so on.
+        forms = np.concatenate([rows[firsts[:count] + step] for step, count in enumerate(running)])
         owners = np.repeat(np.argsort(order), [piece.end - piece.start for piece in pieces])
-        wanted_at = np.array(steps)
-        whole_state = (carried or self.initial_state(len(pieces)))[direction]
-        state = [(cell[order], output[order]) for cell, output in whole_state]
-        found = torch.empty(len(steps), len(state) + 1, self.lstm["projection_dim"], device=self.device)
-        for step in range(lengths.max()):
-            running = int((lengths > step).sum())
-            vectors = self._embedded[rows[firsts[:running] + step]]
-            [places] = np.nonzero(wanted_at == step)
-            found[places, 0] = vectors[owners[places]].float()
-            for layer, (cell, output) in enumerate(state):
-                self._step(self.cells[direction][layer], vectors, cell[:running], output[:running])
-                skip = layer and self.lstm.get("use_skip_connections")
-                vectors = vectors + output[:running] if skip else output[:running]
-                found[places, layer + 1] = vectors[owners[places]].float()
-        if carried:
-            carried[direction] = [(cell[np.argsort(order)], output[np.argsort(order)]) for cell, output in state]
-        return found
+        wanted_rows = (np.cumsum(running) - running)[steps] + owners
+        vectors = self._embedded[forms]
+        found = [vectors[wanted_rows]]
+        for layer, state in enumerate((carried or self.initial_state(len(pieces)))[direction]):
+            cell, output = (part[order] for part in state)
+            outputs = self._layer(
+                self.cells[direction][layer], vectors, None if layer else forms, running.tolist(), cell, output
+            )
+            vectors = outputs.add_(vectors) if layer and self.lstm.get("use_skip_connections") else outputs
+            found.append(vectors[wanted_rows])
+            state[0][order], state[1][order] = cell, output
+        return torch.stack(found, 1).float()
 
-    def _step(
-        self, weights: tuple[Tensor, Tensor, Tensor | None], inputs: Tensor, cell: Tensor, output: Tensor
-    ) -> None:
-        """TensorFlow's LSTMCell, in place: gates in the order i, j, f, o, and 1 added to the forget gate."""
+    def _layer(
+        self,
+        weights: Cell,
+        inputs: Tensor,
+        forms: NDArray[np.int64] | None,
+        running: list[int],
+        cell: Tensor,
+        output: Tensor,
+    ) -> Tensor:
+        """TensorFlow's LSTMCell over all steps: gates in the order i, j, f, o, and 1 added to the forget gate.
+
+        A layer at a time, its weights stay in the processor's cache. `cell` and `output` are updated in place.
+        """
         matrix, bias, projection = weights
-        admit, new, forget, emit = torch.addmm(bias, torch.cat([inputs, output], 1), matrix).chunk(4, 1)
-        cell.mul_(forget.float().add_(1).sigmoid_()).add_(admit.sigmoid_().mul_(new.tanh_()))
-        if clip := self.lstm.get("cell_clip"):
-            cell.clamp_(-clip, clip)
-        hidden = cell.to(self.dtype, copy=True).tanh_().mul_(emit.sigmoid_())
-        output.copy_(hidden if projection is None else hidden @ projection)
-        if projection is not None and (clip := self.lstm.get("proj_clip")):
-            output.clamp_(-clip, clip)
+        from_input, from_output = matrix.split([inputs.shape[1], output.shape[1]])
+        outputs = torch.empty_like(inputs)
+        ahead = inputs.new_empty(0, matrix.shape[1])
+        done = 0
+        for count in running:
+            if len(ahead) < count:  # The inputs' part of the gates needs no state, so it is done many steps at once.
+                block = slice(done, done + count * max(1, BLOCK_ROWS // count))
+                if forms is None:
+                    ahead = _product(inputs[block], from_input).add_(bias)
+                else:
+                    _, distinct, copies = np.unique(forms[block], return_index=True, return_inverse=True)
+                    ahead = (
+                        _product(inputs[block][distinct], from_input)
+                        .add_(bias)
+                        .index_select(0, torch.from_numpy(copies).to(self.device))
+                    )
+            gates, ahead = _product(output[:count], from_output).add_(ahead[:count]), ahead[count:]
+            admit, new, forget, emit = gates.chunk(4, 1)
+            memory = cell[:count].mul_(forget.float().add_(1).sigmoid_()).add_(admit.sigmoid_().mul_(new.tanh_()))
+            if clip := self.lstm.get("cell_clip"):
+                memory.clamp_(-clip, clip)
+            hidden = memory.to(self.dtype, copy=True).tanh_().mul_(emit.sigmoid_())
+            if projection is not None:
+                hidden = _product(hidden, projection)
+                if clip := self.lstm.get("proj_clip"):
+                    hidden.clamp_(-clip, clip)
+            output[:count] = outputs[done : done + count] = hidden
+            done += count
+        return outputs
+
+
+def _product(rows: Tensor, matrix: Tensor) -> Tensor:
+    """In bf16 each new shape has a kernel compiled for it, which costs more than a few rows of padding."""
+    spare = -len(rows) % (8 if len(rows) <= 32 else 32) if rows.dtype == torch.bfloat16 else 0
+    return (functional.pad(rows, (0, 0, 0, spare)) @ matrix)[: len(rows)] if spare else rows @ matrix

@@ -17,7 +17,9 @@ class ModelOptions(Options):
     size: int = Field(300, ge=2, le=2000, description="Dimensions.")
     window: int = Field(5, ge=1, description="Words on each side.")
     min_count: int = Field(5, ge=1, description="Rarer words get no vector.")
-    epochs: int = Field(5, ge=1, description="Passes over the text.")
+    epochs: int | None = Field(
+        None, ge=1, description="Passes over the text. Default: 5, and up to 20 for a small one."
+    )
     input: Literal["lemmas", "forms"] = Field("lemmas", description="What is given a vector.")
     drop_stop_words: bool = Field(
         False, description="Drop function words and one-word sentences, in place of subsampling."

@@ -19,6 +19,7 @@ from semshift.similarity.vectors import WordVectors
 from .options import ModelOptions, TrainedOptions, TrainingOptions
 
 STOP_WORDS = "ADP AUX CCONJ DET INTJ PART PRON SCONJ".split()
+ENOUGH_WORDS = 40_000_000
 REPEATABLE_WORDS = 1_000_000
 """Below this, training takes seconds on one thread, which gives the same vectors every time."""
 
@@ -100,6 +101,8 @@ def _train(corpus: Corpus, period: str | None, options: TrainedOptions, words: i
         def on_epoch_end(self, _: Any) -> None:
             bar.update()
 
+    # Five passes over a small corpus leave vectors that tell little but frequency.
+    epochs = options.epochs or min(20, max(5, round(ENOUGH_WORDS / words)))
     model = Word2Vec(
         sg=options.algorithm == "skip-gram",
         vector_size=options.size,
@@ -109,7 +112,7 @@ def _train(corpus: Corpus, period: str | None, options: TrainedOptions, words: i
         seed=options.training_seed,
         workers=options.workers or (1 if words < REPEATABLE_WORDS else os.cpu_count()),
     )
-    with tempfile.TemporaryDirectory() as folder, progress("Training", options.epochs, "epochs") as bar:
+    with tempfile.TemporaryDirectory() as folder, progress("Training", epochs, "epochs") as bar:
         # gensim reads a file on every core; from an iterator, one thread feeds them all.
         lines = Path(folder, "lines.txt")
         counts = corpus.write_lines(
@@ -122,5 +125,5 @@ def _train(corpus: Corpus, period: str | None, options: TrainedOptions, words: i
                 "Lower -o min_count."
             )
         model.build_vocab_from_freq(kept)
-        model.train(corpus_file=str(lines), total_words=counts.total(), epochs=options.epochs, callbacks=[Epochs()])
+        model.train(corpus_file=str(lines), total_words=counts.total(), epochs=epochs, callbacks=[Epochs()])
     return WordVectors(model.wv.index_to_key, model.wv.vectors)
