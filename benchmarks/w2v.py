@@ -4,13 +4,13 @@ import gzip
 import json
 import random
 import sys
+from collections import Counter
 
 from harness import DATA, HERE, WORK, cold, corpus_store, report, run, semshift, store
 from semshift.plugins.w2v.options import ModelOptions
 from semshift.plugins.w2v.training import key_expression
 
 from semshift import Corpus
-from semshift.store.words import frequent_words
 
 sys.path.insert(0, str(HERE / "baselines"))
 from razdel_pymorphy import records
@@ -36,8 +36,9 @@ def planted():
     """Deal sentences into two halves. In the second, rename some nouns to others, which so gain a sense."""
     chance = random.Random(0)
     with Corpus(corpus_store()) as corpus:
-        nouns = [word.lemma for word in frequent_words(corpus, "NOUN", corpus.periods[:2], 5, NOUNS)]
         sentences = corpus.sentences("pre-soviet", PLANTED_WORDS)
+    counts = Counter(token.lemma for _, tokens in sentences for token in tokens if token.pos == "NOUN")
+    nouns = [lemma for lemma, _ in counts.most_common(NOUNS)]
     start = range(20, 300, 280 // PLANTED)
     # Each donor is a little more frequent than its host.
     merges = {nouns[rank - chance.randint(1, 10)]: nouns[rank] for rank in start}
