@@ -103,13 +103,13 @@ def test_too_little_text_is_said_not_scored(demo):
 @pytest.mark.parametrize(
     ("options", "lines"),
     [
-        ({}, "вера_PROPN быть у елка\nночь\n"),
-        ({"input": "forms"}, "вера_PROPN была у елки\nночь\n"),
-        ({"drop_stop_words": True}, "вера_PROPN елка\n"),
+        ({}, "анна_PROPN быть у елка\nночь\n"),
+        ({"input": "forms"}, "анна_PROPN была у елки\nночь\n"),
+        ({"drop_stop_words": True}, "анна_PROPN елка\n"),
     ],
 )
 def test_the_training_text(options, lines):
-    add(write("soviet.txt", "Вера была у ёлки. Ночь."))
+    add(write("soviet.txt", "Анна была у ёлки. Ночь."))
     with semshift.Corpus() as corpus:
         counts = corpus.write_lines(
             Path("lines"), "soviet", key_expression(ModelOptions(**options)), 2 if "drop_stop_words" in options else 1
