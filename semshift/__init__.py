@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from semshift.similarity.neighbours import Neighbour, neighbours
     from semshift.store.corpus import Corpus
     from semshift.store.edits import correct, remove_documents, retag, set_periods
+    from semshift.store.export import export_parquet
     from semshift.store.ingest import Ingested, ingest
     from semshift.store.subcorpus import Subcorpus
     from semshift.store.words import Word
@@ -57,6 +58,7 @@ _NAMES = {
     "similarity.neighbours": "Neighbour neighbours",
     "store.corpus": "Corpus",
     "store.edits": "correct remove_documents retag set_periods",
+    "store.export": "export_parquet",
     "store.ingest": "Ingested ingest",
     "store.subcorpus": "Subcorpus",
     "store.words": "Word",
@@ -109,6 +111,7 @@ __all__ = [
     "evaluate",
     "evaluate_similarity",
     "explain",
+    "export_parquet",
     "export_usages",
     "hookimpl",
     "ingest",

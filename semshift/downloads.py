@@ -4,6 +4,7 @@ import logging
 from pathlib import Path
 
 from semshift.errors import SemshiftError
+from semshift.files import written_atomically
 
 TIMEOUT_SECONDS = 20
 
@@ -15,12 +16,12 @@ def download(url: str, path: Path, show_progress: bool = False) -> Path:
     import pooch
 
     pooch.get_logger().setLevel(logging.WARNING)
-    path.parent.mkdir(parents=True, exist_ok=True)
     try:
         downloader = pooch.HTTPDownloader(progressbar=show_progress, chunk_size=1 << 16, timeout=TIMEOUT_SECONDS)
-        pooch.retrieve(url, None, path.name, path.parent, downloader=downloader)
+        with written_atomically(path) as scratch:
+            pooch.retrieve(url, None, scratch.name, scratch.parent, downloader=downloader)
     except OSError as error:  # The errors of requests are OSErrors too.
         raise SemshiftError(
-            f"cannot download {url} ({error}). Check the connection, and run it again to go on."
+            f"cannot download {url} ({error}). Check the connection and the free space, and run it again to go on."
         ) from error
     return path

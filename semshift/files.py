@@ -3,21 +3,27 @@
 import io
 import lzma
 import os
+import shutil
 import tempfile
+import time
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import IO
 
+from semshift import limits
 from semshift.errors import SemshiftError
+from semshift.limits import Overexpanded, Unpacking
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "koi8-r", "cp866")
 HEAD_BYTES = 1 << 16
+PROBED_BYTES = 1 << 21
+ABANDONED_SECONDS = 3600
 
 StrPath = str | os.PathLike[str]
 
@@ -51,18 +57,32 @@ class Source:
 
         try:
             with ExitStack() as stack:
+                stream: IO[bytes] = stack.enter_context(self.path.open("rb"))
                 if self.member:
-                    yield stack.enter_context(stack.enter_context(zipfile.ZipFile(self.path)).open(self.member))
-                else:
-                    yield stack.enter_context(xopen(self.path.absolute(), "rb", threads=0))
+                    stream = stack.enter_context(stack.enter_context(zipfile.ZipFile(stream)).open(self.member))
+                if self._is_compressed:
+                    unpacked = stack.enter_context(xopen(stream, "rb", threads=0))
+                    stream = io.BufferedReader(Unpacking(unpacked, stream), HEAD_BYTES)
+                yield stream
+        except Overexpanded as error:
+            raise self.error(f"{error}. If you trust it, unpack it first.") from error
         except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             reason = getattr(error, "strerror", None) or error
             raise self.error(f"cannot be read ({reason}). Check the path, and that the file is whole.") from error
 
+    @property
+    def _is_compressed(self) -> bool:
+        return PurePath(self.member or self.path).suffix.lower() in COMPRESSED
+
     @cached_property
     def _head_bytes(self) -> bytes:
         with self.binary() as stream:
-            return stream.read(HEAD_BYTES * 2)
+            head = stream.read(HEAD_BYTES * 2)
+            if isinstance(raw := getattr(stream, "raw", None), Unpacking):
+                # So that a file that expands too far is refused before any of it is stored.
+                while raw.packed.tell() < PROBED_BYTES and stream.read(HEAD_BYTES):
+                    pass
+            return head
 
     @cached_property
     def encoding(self) -> str:
@@ -89,22 +109,44 @@ class Source:
         except UnicodeError as error:
             raise self.error(f"starts as {encoding} but does not go on so ({error}). Save it as UTF-8.") from error
 
-    def lines(self) -> Iterator[tuple[int, str]]:
+    def lines(self, keep_ends: bool = False) -> Iterator[tuple[int, str]]:
         """Each line without its line break, numbered from 1."""
         with self.text() as stream:
-            for number, line in enumerate(stream, 1):
+            for number, line in enumerate(iter(partial(stream.readline, limits.LINE_CHARACTERS + 1), ""), 1):
+                if len(line) > limits.LINE_CHARACTERS:
+                    raise self.error(f"is over {limits.LINE_CHARACTERS:,} characters long. Split it.", number)
                 # Files joined with `cat` keep their byte-order marks inside.
-                yield number, line.rstrip("\n").lstrip("\ufeff")
+                yield number, (line if keep_ends else line.rstrip("\n")).lstrip("\ufeff")
 
 
 @contextmanager
 def written_atomically(path: Path) -> Iterator[Path]:
     """Yield a scratch path that replaces `path` on success, so that no reader sees half a file."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
-        scratch = Path(folder, path.name)
-        yield scratch
+    prefix = f".partial-{zlib.crc32(os.fsencode(path.name)):08x}-"
+    for folder in path.parent.glob(f"{prefix}*"):  # Left by runs that were killed.
+        with suppress(OSError):
+            if time.time() - max(one.stat().st_mtime for one in (folder, *folder.iterdir())) > ABANDONED_SECONDS:
+                shutil.rmtree(folder)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=prefix) as name:
+        scratch = Path(name, path.name)
+        try:
+            yield scratch
+            with scratch.open("r+b") as file:  # Or a power cut could keep the name and lose the contents.
+                os.fsync(file.fileno())
+        except OSError as error:
+            error.filename = path if error.filename in (None, str(scratch)) and error.errno else error.filename
+            raise
         scratch.replace(path)
+
+
+def is_whole_zip(path: Path) -> bool:
+    """Whether it is there and passes its checksums. Checkpoints and .npz files are zips."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.testzip() is None
+    except (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error):
+        return False
 
 
 def user_cache() -> Path:

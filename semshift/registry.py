@@ -9,7 +9,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -93,6 +93,11 @@ class Registry:
             for hook in self._manager.get_hookcallers(plugin) or ():
                 if not hook.has_spec():
                     self._report(str(self._manager.get_name(plugin)), f"there is no hook {hook.name}")
+
+    @cached_property
+    def files_digest(self) -> str:
+        contents = [Path(file).read_bytes() for file in self.files if file not in self.broken]
+        return hashlib.sha256(repr(contents).encode()).hexdigest()
 
     def entries(self, kind: str) -> dict[str, Entry]:
         if kind not in self._entries:

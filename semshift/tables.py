@@ -4,22 +4,25 @@ import csv
 import io
 import re
 import unicodedata
+import zipfile
 from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import chain, dropwhile, islice
 
+from semshift import limits
 from semshift.files import Source
 
 SEPARATORS = "\t;,|"
 SPREADSHEETS = (".xlsx", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".parquet", *SPREADSHEETS)
 TITLE_ROWS = 30
+_FILLED_CELL = re.compile(rb'[<:]c [^<>]*?r="([A-Z]{1,4})(\d{1,9})"[^<>]*>\s*<(?!/)(?:\w+:)?[vfi]')
 
 Row = tuple[int, list[str]]
 Columns = Mapping[str, Collection[str]]
 """For each field, the headings that it goes by, best first."""
 
 # A cell can hold a whole novel.
-csv.field_size_limit(2**31 - 1)
+csv.field_size_limit(limits.LINE_CHARACTERS)
 
 
 def heading(cell: str) -> str:
@@ -108,31 +111,29 @@ def _split(line: str, separator: str) -> Iterator[list[str]]:
 
 def _separated(source: Source, separator: str) -> Iterator[Row]:
     quoted = separator != "\t" or _quotes_cells(source)
-    with source.text() as stream:
-        reader = csv.reader(
-            stream,
-            delimiter=separator,
-            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-            skipinitialspace=separator != "\t",
-            strict=True,
-        )
-        line = 1
-        try:
-            for cells in reader:
-                yield line, cells
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise source.error(f"a quoted cell does not close ({error}). Double the quotes inside it.", line) from error
+    reader = csv.reader(
+        (text for _, text in source.lines(keep_ends=True)),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=separator != "\t",
+        strict=True,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise source.error(f"a quoted cell does not close ({error}). Double the quotes inside it.", line) from error
 
 
 def _quotes_cells(source: Source) -> bool:
     """Corpus files with tabs mostly use no quoting, so a cell may open with a quotation mark of its own."""
-    with source.text() as stream:
-        try:
-            rows = csv.reader(stream, delimiter="\t", strict=True)
-            return not any("\t" in cell and "\n" in cell for cells in rows for cell in cells)
-        except csv.Error:
-            return False
+    try:
+        rows = csv.reader((text for _, text in source.lines(keep_ends=True)), delimiter="\t", strict=True)
+        return not any("\t" in cell and "\n" in cell for cells in rows for cell in cells)
+    except csv.Error:
+        return False
 
 
 def _sheets(source: Source) -> Iterator[Iterator[Row]]:
@@ -140,12 +141,31 @@ def _sheets(source: Source) -> Iterator[Iterator[Row]]:
 
     try:
         with source.binary() as stream:
-            book = CalamineWorkbook.from_filelike(io.BytesIO(stream.read()))
+            content = io.BytesIO(stream.read())
+            if zipfile.is_zipfile(content):
+                _check_workbook(source, content)
+            content.seek(0)
+            book = CalamineWorkbook.from_filelike(content)
         for name in book.sheet_names:
             rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             yield ((line, [cell_text(cell) for cell in row]) for line, row in enumerate(rows, 1))
     except CalamineError as error:
         raise source.error(f"is not a readable spreadsheet ({error}). Save it again as XLSX or CSV.") from error
+
+
+def _check_workbook(source: Source, content: io.BytesIO) -> None:
+    """A sheet is read as a full grid, so one stray cell in its far corner would ask for 500 GB."""
+    with zipfile.ZipFile(content) as book:
+        limits.check_members(book.infolist(), len(content.getbuffer()))
+        for name in book.namelist():
+            cells = _FILLED_CELL.findall(book.read(name)) if "worksheets/" in name else []
+            letters = max(((len(column), column) for column, _ in cells), default=(0, b""))[1]
+            width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
+            if cells and width * (height := max(int(row) for _, row in cells)) > limits.SHEET_CELLS:
+                raise source.error(
+                    f"a sheet reaches column {letters.decode()} and row {height:,}, over {limits.SHEET_CELLS:,} cells. "
+                    "Delete stray cells, or save it as CSV."
+                )
 
 
 def _parquet(source: Source) -> Iterator[Row]:
@@ -155,6 +175,8 @@ def _parquet(source: Source) -> Iterator[Row]:
     try:
         with source.binary() as stream:
             table = pq.ParquetFile(stream)
+            groups = map(table.metadata.row_group, range(table.metadata.num_row_groups))
+            limits.check_expansion(sum(group.total_byte_size for group in groups), source.path.stat().st_size)
             yield 0, table.schema_arrow.names
             rows = (row for batch in table.iter_batches(256) for row in batch.to_pylist())
             for line, row in enumerate(rows, 1):

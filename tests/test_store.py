@@ -10,7 +10,7 @@ from sqlalchemy import inspect
 import semshift
 from semshift import Corpus, SemshiftError, Subcorpus
 from semshift.demo import SAMPLE
-from semshift.store import loading, tables
+from semshift.store import export, loading, tables
 from semshift.store.location import DEFAULT_STORE, REVISION
 from semshift.store.schema import writable
 
@@ -116,10 +116,10 @@ def test_workers_and_runs_do_not_change_the_result(monkeypatch):
     ],
 )
 def test_sql_only_reads_the_store(library, sql):
-    before = {file: file.read_bytes() for file in Path().rglob("*.*")}
+    before = {file: file.read_bytes() for file in Path().rglob("*.*") if file.is_file()}
     with pytest.raises(SemshiftError):
         query(sql)
-    assert {file: file.read_bytes() for file in Path().rglob("*.*")} == before
+    assert {file: file.read_bytes() for file in Path().rglob("*.*") if file.is_file()} == before
 
 
 def test_pivot_is_a_query(library):
@@ -254,3 +254,15 @@ def test_a_missing_or_locked_store_is_explained(cli, library):
     assert "cannot open the store" in cli("ingest", "library.jsonl", "--db", write("notes.txt", "Мои заметки.")).err
     with duckdb.connect(DEFAULT_STORE):
         assert "is in use by" in cli("info").err
+
+
+@pytest.mark.parametrize("genres", [(), ("драма",)])
+def test_parquet_files_hold_the_views(cli, library, monkeypatch, genres):
+    monkeypatch.setattr(export, "SENTENCES_PER_GROUP", 2)
+    subcorpus = Subcorpus(genres)
+    for path in semshift.export_parquet("out", subcorpus=subcorpus):
+        with Corpus(None, subcorpus) as corpus:
+            expected = corpus.connection.execute(f"FROM {path.stem} ORDER BY ALL").to_arrow_table()
+        assert duckdb.sql(f"FROM '{path}' ORDER BY ALL").to_arrow_table() == expected
+        assert len(expected) > 0
+    assert "Did you mean 'occurrences'" in cli("export", "out", "--view", "occurences").err

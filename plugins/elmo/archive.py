@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 from semshift.console import log
 from semshift.downloads import download
 from semshift.errors import SemshiftError
-from semshift.files import user_cache, written_atomically
+from semshift.files import is_whole_zip, user_cache, written_atomically
+from semshift.limits import check_members
 
 COMPACT = Path(__file__).with_name("models") / "compact.zip"
 NAMED = {
@@ -33,7 +34,7 @@ _HINT = f"Pass --model an ELMo zip or folder, a URL, compact, or {' or '.join(NA
 class Archive:
     def __init__(self, name: str) -> None:
         self.name = name
-        url = NAMED.get(name, name if urlsplit(name).scheme in ("http", "https") else None)
+        self.url = url = NAMED.get(name, name if urlsplit(name).scheme in ("http", "https") else None)
         self.path = COMPACT if name == "compact" else _fetch(url) if url else Path(name).expanduser()
         if not self.path.exists():
             raise SemshiftError(f"there is no ELMo model at {name}. {_HINT}")
@@ -66,11 +67,15 @@ class Archive:
     @contextmanager
     def weights_file(self) -> Iterator[Path]:
         """HDF5 reads back and forth, which a compressed member does slowly, so it is unpacked first."""
+        if self.url and not is_whole_zip(self.path):
+            self.path.unlink()
+            _fetch(self.url)
         weights = self._find(*_WEIGHTS)
         try:
             if isinstance(weights, Path):
                 yield weights
                 return
+            check_members(weights.root.infolist(), self.path.stat().st_size)
             with tempfile.TemporaryDirectory() as folder:
                 with weights.open("rb") as packed, Path(folder, "model.hdf5").open("wb") as unpacked:
                     shutil.copyfileobj(packed, unpacked, 1 << 20)
@@ -109,7 +114,8 @@ def write_archive(path: Path, options: Mapping[str, Any], weights: Mapping[str, 
 
 def _fetch(url: str) -> Path:
     path = user_cache() / "elmo" / f"{hashlib.sha256(url.encode()).hexdigest()[:16]}.zip"
-    if not path.exists():
+    if not zipfile.is_zipfile(path):
+        path.unlink(missing_ok=True)
         log.info("Downloading %s, once.", url)
         if not zipfile.is_zipfile(download(url, path, show_progress=True)):
             path.unlink()

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from semshift import Corpus, Field, Job, LoadedScorer, Options, SemshiftError, Token
 from semshift.console import progress
-from semshift.files import written_atomically
+from semshift.files import is_whole_zip, written_atomically
 from semshift.scoring.hardware import Device
 from semshift.scoring.vector_cache import cache_key
 from semshift.text.spelling import fold, normalise
@@ -83,13 +83,13 @@ def prepare(job: Job, corpus: Corpus, options: TrainingOptions) -> Lessons:
         for start in range(0, len(chosen), SENTENCES_PER_FILE):
             some = chosen[start : start + SENTENCES_PER_FILE]
             texts, spans = zip(*(modernised(text, tokens, positions) for text, tokens, positions in some), strict=True)
-            file = folder / f"{cache_key(texts, spans).hex()}.npy"
-            if not file.exists():
+            file = folder / f"{cache_key(texts, spans).hex()}.npz"
+            if not is_whole_zip(file):
                 with written_atomically(file) as scratch:
-                    np.save(
+                    np.savez(
                         scratch, ((teacher.encoder.encode_words(texts, spans) - mean) / deviation).astype(np.float16)
                     )
-            vectors = np.load(file).astype(np.float32)
+            vectors = np.load(file)["arr_0"].astype(np.float32)
             if not parts:
                 axes = np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1][:, :DIMENSIONS].copy()
             parts.append((vectors @ axes).astype(np.float16))

@@ -29,7 +29,7 @@ class Feature(LoadedScorer):
         }
 
     def scores(self, corpus: Corpus, request: Request) -> dict[tuple[Word, Pair], Score]:
-        own = replace(request, options=self.options, leaders=None)
+        own = replace(request, options=self.options, leaders=None, plugin=self.entry.name)
         with self.entry.blamed():
             scores = (
                 self.scorer.score_alone(own)

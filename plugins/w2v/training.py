@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 from semshift import Corpus, Job, SemshiftError
 from semshift.console import log, progress
 from semshift.errors import TooLittleText
-from semshift.files import Source, written_atomically
+from semshift.files import Source, is_whole_zip, written_atomically
 from semshift.scoring.vector_cache import cache_key
 from semshift.similarity.formats import write_vectors
 from semshift.similarity.vectors import WordVectors
@@ -44,11 +43,10 @@ def vectors_for(corpus: Corpus, period: str | None, options: TrainedOptions) -> 
 
 def kept_vectors(corpus: Corpus, period: str | None, options: ModelOptions) -> WordVectors | None:
     """None if they were never trained, or their file is damaged."""
-    try:
-        with np.load(_kept_in(corpus, period, options)) as saved:
-            return WordVectors(saved["keys"].tobytes().decode().split("\n"), saved["matrix"])
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+    if not is_whole_zip(path := _kept_in(corpus, period, options)):
         return None
+    with np.load(path) as saved:
+        return WordVectors(saved["keys"].tobytes().decode().split("\n"), saved["matrix"])
 
 
 def _kept_in(corpus: Corpus, period: str | None, options: ModelOptions) -> Path:

@@ -3,8 +3,10 @@
 Command modules import the API inside their functions, so that `--help` loads none of it.
 """
 
+import errno
 import logging
 import os
+import signal
 import sys
 from typing import Annotated
 
@@ -19,6 +21,7 @@ from semshift.cli import (
     documents,
     evaluate,
     explain,
+    export,
     info,
     ingest,
     neighbours,
@@ -54,6 +57,7 @@ for command in (
     sweep.sweep,
     replicate.replicate,
     sql.sql,
+    export.export,
     info.info,
     correct.correct,
     retag.retag,
@@ -92,11 +96,29 @@ def main() -> None:
     log.addHandler(_Notes())
     log.setLevel(logging.INFO)
     log.propagate = False
+    interrupts: list[object] = []
+
+    def interrupt(*raised: object) -> None:
+        interrupts.append(raised)
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
     try:
         app(prog_name="semshift")
-    except (SemshiftError, OSError) as error:
-        if os.environ.get("SEMSHIFT_DEBUG"):
+    except BaseException as error:
+        # DuckDB and others turn Ctrl-C into errors of their own.
+        if interrupts and not (isinstance(error, SystemExit) and not error.code):
+            print("Interrupted. What was done is kept: run it again to go on.", file=sys.stderr)
+            sys.exit(130)
+        if not isinstance(error, SemshiftError | OSError) or os.environ.get("SEMSHIFT_DEBUG"):
             raise
-        named = isinstance(error, OSError) and error.filename
-        report_error(f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and named else str(error))
+        report_error(_describe(error))
         sys.exit(1)
+
+
+def _describe(error: Exception) -> str:
+    if not isinstance(error, OSError) or not error.strerror:
+        return str(error)
+    full = error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror}.{' Free some space, and run it again.' if full else ''}"

@@ -1,9 +1,9 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from semshift.cli.output import Format
 from semshift.errors import SemshiftError
@@ -51,6 +51,24 @@ MinUsages = Annotated[int, Option("--min-usages", metavar="N", help="A word with
 Seed = Annotated[int, Option("--seed", metavar="N", help="Of sampling and resampling.")]
 TaggerName = Annotated[str, Option("--tagger", metavar="NAME", help="See `semshift plugins`.")]
 Jobs = Annotated[int | None, Option("--jobs", metavar="N", min=1, help="Worker processes. Default: one for each core.")]
+EncodingJobs = Annotated[
+    int, Option("--jobs", metavar="N", min=1, help="Encode in this many processes, each with its own model.")
+]
+Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")]
+
+_RANKING = "db from_period to_period model pos top band leaders max_usages min_usages seed jobs scheduler".split()
+
+
+def ranking_settings(context: Context) -> dict[str, Any]:
+    """The keywords of `semshift.rank`, from those of its options that the running command has."""
+    from semshift import Subcorpus
+
+    given = context.params
+    return {name: given[name] for name in _RANKING if name in given} | {
+        "options": parse_settings(given["settings"]),
+        "subcorpus": Subcorpus(given["genres"] or (), given["authors"] or (), given["years"]),
+        "load_plugins": given["load"] or (),
+    }
 
 
 def parse_settings(settings: list[str] | None) -> dict[str, str]:

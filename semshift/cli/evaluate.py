@@ -1,7 +1,7 @@
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from semshift.cli import arguments as shared
 from semshift.cli.output import Format, print_rows
@@ -10,6 +10,7 @@ from semshift.errors import SemshiftError
 
 
 def evaluate(
+    context: Context,
     gold: Annotated[
         Path, Argument(help="RuShiftEval or RuSemShift scores; or RUSSE's word1,word2,sim, or its folder.")
     ],
@@ -36,6 +37,8 @@ def evaluate(
     genres: shared.Genres = None,
     authors: shared.Authors = None,
     years: shared.YearRange = None,
+    jobs: shared.EncodingJobs = 1,
+    scheduler: shared.Scheduler = None,
     load: shared.Load = None,
     db: shared.Db = None,
     format: shared.Output = Format.table,
@@ -44,17 +47,13 @@ def evaluate(
     import semshift
     from semshift.evaluation import change, russe
 
-    common: dict[str, Any] = {
-        "db": db,
-        "options": shared.parse_settings(settings),
-        "subcorpus": semshift.Subcorpus(genres or (), authors or (), years),
-        "load_plugins": load or (),
-    }
+    keywords = shared.ranking_settings(context)
     if russe.is_similarity_gold(gold):
         if against or from_period or to_period or (plugin and models):
             raise SemshiftError(
                 "this gold is of word similarity. Choose models with --model alone, such as w2v:soviet."
             )
+        common = {name: keywords[name] for name in ("db", "options", "subcorpus", "load_plugins")}
         tracks = semshift.evaluate_similarity(
             gold, models or plugin or (), answers=ranking, fuse=fuse, weights=weights, **common
         )
@@ -62,19 +61,8 @@ def evaluate(
         return
     if fuse or weights or len(models or ()) > 1:
         raise SemshiftError("this gold is of change. --fuse, --weights and several models are for word similarity.")
-    result = semshift.evaluate(
-        gold,
-        plugin,
-        ranking=ranking,
-        against=against,
-        from_period=from_period,
-        to_period=to_period,
-        seed=seed,
-        model=models[0] if models else None,
-        max_usages=max_usages,
-        min_usages=min_usages,
-        **common,
-    )
+    model = models[0] if models else None
+    result = semshift.evaluate(gold, plugin, ranking=ranking, against=against, model=model, **keywords)
     if against:
         print_rows(change.DIFFERENCE_COLUMNS, result.differences, format)
     else:

@@ -2,7 +2,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from semshift.cli import arguments as shared
 from semshift.cli.output import Format, print_rows, printable
@@ -22,6 +22,7 @@ class FigureFormat(StrEnum):
 
 
 def explain(
+    context: Context,
     word: Annotated[str, Argument(help="In any form or spelling.")],
     plugin: shared.Plugin = "wic",
     from_period: shared.From = None,
@@ -45,20 +46,7 @@ def explain(
     """Show a word's senses, sentences, grammar and trajectory."""
     import semshift
 
-    found = semshift.explain(
-        word,
-        plugin,
-        db=db,
-        from_period=from_period,
-        to_period=to_period,
-        model=model,
-        options=shared.parse_settings(settings),
-        subcorpus=semshift.Subcorpus(genres or (), authors or (), years),
-        max_usages=max_usages,
-        min_usages=min_usages,
-        seed=seed,
-        load_plugins=load or (),
-    )
+    found = semshift.explain(word, plugin, **shared.ranking_settings(context))
     if not found.senses:
         log.info("%s has no usage vectors here, so there are no senses. Try --plugin wic or elmo.", plugin)
     if format is Format.table:

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from semshift.cli.arguments import Db, Jobs, Load, TaggerName
+from semshift.cli.arguments import Db, Jobs, Load, Scheduler, TaggerName
 from semshift.cli.output import report_error
 from semshift.console import log
 
@@ -25,6 +25,7 @@ def ingest(
     ] = None,
     tagger: TaggerName = "context",
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     load: Load = None,
     db: Db = None,
 ) -> None:
@@ -40,6 +41,7 @@ def ingest(
             metadata=metadata,
             tagger=tagger,
             jobs=jobs,
+            scheduler=scheduler,
             load_plugins=load or (),
         )
     )

@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from semshift.cli import arguments as shared
 from semshift.cli.output import Format, print_rows
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 
 def rank(
+    context: Context,
     words: shared.Words = None,
     words_file: shared.WordsFile = None,
     plugin: shared.Plugin = "wic",
@@ -30,6 +31,8 @@ def rank(
     authors: shared.Authors = None,
     years: shared.YearRange = None,
     submission: Annotated[Path | None, Option(metavar="FILE", help="Also write a RuShiftEval submission.")] = None,
+    jobs: shared.EncodingJobs = 1,
+    scheduler: shared.Scheduler = None,
     load: shared.Load = None,
     db: shared.Db = None,
     format: shared.Output = Format.table,
@@ -37,24 +40,7 @@ def rank(
     """Rank words by how much their meaning has changed."""
     import semshift
 
-    ranking = semshift.rank(
-        shared.gather_words(words, words_file),
-        plugin,
-        db=db,
-        from_period=from_period,
-        to_period=to_period,
-        model=model,
-        options=shared.parse_settings(settings),
-        subcorpus=semshift.Subcorpus(genres or (), authors or (), years),
-        pos=pos,
-        top=top,
-        band=band,
-        leaders=leaders,
-        max_usages=max_usages,
-        min_usages=min_usages,
-        seed=seed,
-        load_plugins=load or (),
-    )
+    ranking = semshift.rank(shared.gather_words(words, words_file), plugin, **shared.ranking_settings(context))
     print_ranking(ranking, format)
     if submission:
         from semshift.evaluation.gold import write_submission

@@ -1,13 +1,14 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from semshift.cli import arguments as shared
 from semshift.console import log
 
 
 def report(
+    context: Context,
     words: shared.Words = None,
     words_file: shared.WordsFile = None,
     output: Annotated[Path, Option(metavar="FILE", help="The page to write.")] = Path("report.html"),
@@ -27,30 +28,14 @@ def report(
     genres: shared.Genres = None,
     authors: shared.Authors = None,
     years: shared.YearRange = None,
+    jobs: shared.EncodingJobs = 1,
+    scheduler: shared.Scheduler = None,
     load: shared.Load = None,
     db: shared.Db = None,
 ) -> None:
     """Write a ranking and the evidence for it as one HTML file."""
     import semshift
 
-    semshift.write_report(
-        output,
-        shared.gather_words(words, words_file),
-        plugin,
-        details=details,
-        db=db,
-        from_period=from_period,
-        to_period=to_period,
-        model=model,
-        options=shared.parse_settings(settings),
-        subcorpus=semshift.Subcorpus(genres or (), authors or (), years),
-        pos=pos,
-        top=top,
-        band=band,
-        leaders=leaders,
-        max_usages=max_usages,
-        min_usages=min_usages,
-        seed=seed,
-        load_plugins=load or (),
-    )
+    chosen = shared.gather_words(words, words_file)
+    semshift.write_report(output, chosen, plugin, details=details, **shared.ranking_settings(context))
     log.info("The report is in %s", output)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain
 
 from semshift.files import Source
-from semshift.readers.document import Document, Sentence, gather
+from semshift.readers.document import PART_TOKENS, Document, Sentence, gather
 from semshift.readers.fields import describe, pick
 from semshift.text.tags import Tag, read_tag
 
@@ -31,7 +31,7 @@ def _conllu_sentences(source: Source) -> Iterator[tuple[Document, Sentence]]:
     tags: list[Tag | None] = []
     for number, padded in chain(source.lines(), [(0, "")]):
         line = padded.strip()
-        if forms and (not line or line.startswith(("#", "1\t"))):
+        if forms and (not line or line.startswith(("#", "1\t")) or len(forms) >= PART_TOKENS):
             yield document, Sentence.from_tokens(forms, tags, text)
             text, forms, tags = None, [], []
         if line.startswith("#"):
@@ -69,7 +69,7 @@ def _vertical_sentences(source: Source) -> Iterator[tuple[Document, Sentence]]:
         line = padded.strip()
         structure = _STRUCTURE.fullmatch(line)
         name = structure[2].lower() if structure else None
-        if forms and (name in ("s", "p", "doc", "text") or not (line or in_sentence)):
+        if forms and (name in ("s", "p", "doc", "text") or not (line or in_sentence) or len(forms) >= PART_TOKENS):
             yield document, Sentence.from_tokens(forms, tags)
             forms, tags = [], []
         if structure and name == "s":

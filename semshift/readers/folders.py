@@ -9,6 +9,7 @@ from pathlib import Path, PurePath, PurePosixPath
 
 from semshift.errors import SemshiftError
 from semshift.files import Source
+from semshift.limits import Overexpanded, check_members
 from semshift.readers.fields import METADATA
 from semshift.tables import TABLES, read_records
 
@@ -17,7 +18,7 @@ _METADATA_NAMES = ("metadata", "meta", "метаданные")
 _NOT_TEXTS = re.compile(
     r"(readme|licen[cs]e)(\..*)?|thumbs\.db|desktop\.ini|~\$.*|.*\.(png|jpe?g|gif|svg|duckdb|wal)", re.IGNORECASE
 )
-_HIDDEN = re.compile(r"\..*|__MACOSX|.*\.duckdb\.(cache|tmp)")
+_HIDDEN = re.compile(r"\..*|__MACOSX|.*\.duckdb\.(cache|tmp.*)")
 
 
 @dataclass(frozen=True)
@@ -48,12 +49,14 @@ def _find(path: Path, metadata: Path | None) -> Iterator[Found | SemshiftError]:
         sources = {PurePosixPath(path.name): Source(path)}
         above = (path.resolve().parent.name,)
     tables = [Source(metadata)] if metadata else []
+    refused = False
     for name, source in list(sources.items()):
         if source.suffix == ".zip":
             del sources[name]
             try:
                 sources |= {name.with_suffix("") / member: inner for member, inner in _members(source)}
             except SemshiftError as error:
+                refused = True
                 yield error
     if len(sources) > 1 or path.is_dir():
         tables += [sources.pop(name) for name in list(sources) if _is_metadata(sources[name])]
@@ -61,7 +64,7 @@ def _find(path: Path, metadata: Path | None) -> Iterator[Found | SemshiftError]:
     # Beside DWUG usages lie judgments and scores, which are not texts.
     if any(source.name.name == "uses.csv" for source in sources.values()):
         sources = {n: s for n, s in sources.items() if s.suffix not in TABLES or s.name.stem.startswith("uses")}
-    if not sources:
+    if not sources and not refused:
         raise SemshiftError(f"{path}: holds no texts. Check the path.")
     rows: dict[PurePosixPath, dict[str, str]] = {}
     for table in tables:
@@ -73,9 +76,13 @@ def _find(path: Path, metadata: Path | None) -> Iterator[Found | SemshiftError]:
 def _members(archive: Source) -> list[tuple[PurePosixPath, Source]]:
     try:
         with zipfile.ZipFile(archive.path) as opened:
+            check_members(opened.infolist(), archive.path.stat().st_size)
             names = sorted(entry.filename for entry in opened.infolist() if not entry.is_dir())
-    except (OSError, zipfile.BadZipFile) as error:
+    except Overexpanded as error:
+        raise archive.error(f"{error}. If you trust it, unpack it first.") from error
+    except (OSError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
         raise archive.error(f"is not a whole zip archive ({error}). Download or pack it again.") from error
+    # Members are read in place and never unpacked, so a path in an archive leads nowhere.
     members = [(PurePosixPath(name.lstrip("/")), Source(archive.path, name)) for name in names]
     return [member for member in members if _may_be_text(member[0])]
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
+from semshift import limits
 from semshift.files import Source
 
 Element = Any
@@ -31,7 +32,14 @@ def elements(source: Source, *names: str) -> Iterator[Element]:
     try:
         with source.text() as stream:
             block = stream.read(_BLOCK_CHARACTERS).lstrip()
+            characters = tags = 0
             while block:
+                characters, tags = characters + len(block), tags + block.count("<") - block.count("</")
+                if characters > limits.DOCUMENT_CHARACTERS or tags > limits.DOCUMENT_ELEMENTS:
+                    raise source.error(
+                        f"one text may have {limits.DOCUMENT_CHARACTERS:,} characters of XML, in "
+                        f"{limits.DOCUMENT_ELEMENTS:,} elements. Split it into volumes."
+                    )
                 parser.feed(block.encode())
                 if not (block := stream.read(_BLOCK_CHARACTERS)):
                     parser.close()
@@ -40,7 +48,14 @@ def elements(source: Source, *names: str) -> Iterator[Element]:
                         inner.tag = inner.tag.rpartition("}")[2]
                     yield element
                     element.clear(keep_tail=True)
+                    characters = tags = 0
     except etree.XMLSyntaxError as error:
+        if "XML_PARSE_HUGE" in error.msg or "amplification" in error.msg:
+            raise source.error(
+                f"XML may nest {limits.XML_DEPTH} deep, hold 10 MB between two tags, and not swell through entities. "
+                "Simplify it, or save it as plain text.",
+                error.lineno,
+            ) from error
         raise source.error(f"not well-formed XML ({error.msg}). Repair it in an XML editor.") from error
 
 

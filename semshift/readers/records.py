@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
+from semshift import limits
 from semshift.evaluation.dwug import USE_COLUMNS, USE_REQUIRED, read_uses
 from semshift.files import Source
 from semshift.readers.document import Document, Mark
@@ -31,7 +32,12 @@ def _json_records(source: Source) -> Iterator[tuple[int | None, object]]:
     try:
         if re.match(r"\s*(\[|\{\s*\n)", source.head):
             with source.text() as stream:
-                whole = json.load(stream)
+                text = stream.read(limits.DOCUMENT_CHARACTERS + 1)
+            if len(text) > limits.DOCUMENT_CHARACTERS:
+                raise source.error(
+                    f"a JSON list may have {limits.DOCUMENT_CHARACTERS:,} characters. Put one object on each line."
+                )
+            whole = json.loads(text)
             yield from ((None, record) for record in (whole if isinstance(whole, list) else [whole]))
         else:
             for line, text in source.lines():
@@ -42,6 +48,8 @@ def _json_records(source: Source) -> Iterator[tuple[int | None, object]]:
             f"not valid JSON ({error.msg}, column {error.colno}). Put one whole object on each line.",
             line + error.lineno - 1,
         ) from error
+    except (RecursionError, ValueError) as error:  # Past Python's limits on nesting and on digits.
+        raise source.error("is nested too deeply, or holds too long a number. Keep plain fields.", line) from error
 
 
 def read_table(source: Source) -> Iterator[Document]:

@@ -19,12 +19,16 @@ def background_version() -> str:
     return f"{hashlib.sha256(TEXT.read_bytes()).hexdigest()} {ContextTagger().version}"
 
 
+def background_lines() -> list[str]:
+    return TEXT.read_text(encoding="utf-8").splitlines()
+
+
 def background_usages() -> list[Usage]:
     from semshift.text.reading import read_sentences
 
     nouns = [
         Usage(sentence, tokens, position)
-        for sentence, tokens in read_sentences(TEXT.read_text(encoding="utf-8").splitlines())
+        for sentence, tokens in read_sentences(background_lines())
         for position, token in enumerate(tokens)
         if token.pos == "NOUN"
     ]

@@ -13,7 +13,7 @@ Device = Literal["auto", "cpu", "cuda", "mps"]
 Precision = Literal["auto", "fp32", "bf16", "fp16"]
 
 
-def choose_hardware(device: Device, precision: Precision) -> tuple["torch.device", "torch.dtype"]:
+def choose_hardware(device: Device, precision: Precision | Literal["int8"]) -> tuple["torch.device", "torch.dtype"]:
     import torch
 
     available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
@@ -23,7 +23,16 @@ def choose_hardware(device: Device, precision: Precision) -> tuple["torch.device
     if precision == "auto":
         # Without hardware for it, bf16 is slower than fp32.
         precision = "fp16" if name != "cpu" else "bf16" if torch.cpu._is_avx512_bf16_supported() else "fp32"
-    return torch.device(name), {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}[precision]
+    if precision == "int8" and not has_int8(torch.device(name)):
+        raise SemshiftError("int8 needs an x86 processor with AVX2, and -o device=cpu. Pass -o precision=auto.")
+    dtypes = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16, "int8": torch.int8}
+    return torch.device(name), dtypes[precision]
+
+
+def has_int8(device: "torch.device") -> bool:
+    import torch
+
+    return device.type == "cpu" and torch.backends.mkldnn.is_available() and torch.cpu._is_avx2_supported()
 
 
 def choose_training_hardware(device: Device) -> tuple["torch.device", "torch.dtype"]:
@@ -45,6 +54,6 @@ def batches_by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]
         start += size
 
 
-def hardware_key(device: Device, precision: Precision) -> str:
+def hardware_key(device: Device, precision: str) -> str:
     """The precision for a cache key. Resolving "auto" would import PyTorch; on one machine it means one thing."""
     return precision if precision != "auto" else f"auto {device} {platform.node()} {platform.machine()}"

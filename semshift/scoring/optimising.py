@@ -1,5 +1,6 @@
 """The training loop that trainers share: AdamW, a rising then falling rate, and checkpoints."""
 
+import io
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from semshift.console import log, progress
-from semshift.files import written_atomically
+from semshift.files import is_whole_zip, written_atomically
 
 WARM_UP = 0.05
 CHECKPOINT_SECONDS = 60.0
@@ -26,7 +27,7 @@ def optimise(
     """Each group of parameters has its peak rate. A run that resumes ends as one that was never stopped."""
     optimiser = torch.optim.AdamW([{"params": group} for group in groups], weight_decay=weight_decay, fused=True)
     done = 0
-    if checkpoint.exists():
+    if is_whole_zip(checkpoint):
         saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
         model.load_state_dict(saved["model"])
         optimiser.load_state_dict(saved["optimiser"])
@@ -45,8 +46,8 @@ def optimise(
             optimiser.zero_grad()
             bar.update()
             if time.monotonic() - last_saved >= CHECKPOINT_SECONDS:
+                state = io.BytesIO()  # PyTorch would hide a full disk behind an error of its own.
+                torch.save({"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step + 1}, state)
                 with written_atomically(checkpoint) as scratch:
-                    torch.save(
-                        {"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step + 1}, scratch
-                    )
+                    scratch.write_bytes(state.getbuffer())
                 last_saved = time.monotonic()

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from semshift import __version__
 from semshift.console import log
 from semshift.errors import SemshiftError, unknown
+from semshift.execution import Executor
 from semshift.files import StrPath
 from semshift.periods import Period, find_period
 from semshift.scoring.loading import LoadedScorer
@@ -107,12 +108,15 @@ def rank(
     max_usages: int | None = None,
     min_usages: int = MIN_USAGES,
     seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
     load_plugins: Iterable[StrPath] = (),
 ) -> Ranking:
     """Rank words by change. Without periods, for every pair that holds text.
 
     Without words, search the `top` frequent nouns (or words of `pos`) in a `band` of occurrences per million,
     such as "10-500", and order them by excess. A scorer of usages screens them, and scores the `leaders`.
+    Usages are encoded on this process's threads, or by several `jobs`, or on the Dask cluster at `scheduler`.
     """
     pos = pos and pos.upper()
     if pos and pos not in UNIVERSAL:
@@ -148,7 +152,16 @@ def rank(
         found += (FoundWord(word.lemma, word, "") for word in frequent)
         present = list(dict.fromkeys(word.word for word in found if word.word.pos))
         request = Request(
-            present, chosen, parsed, loaded.registry, max_usages, min_usages, seed, leaders if frequent else None
+            present,
+            chosen,
+            parsed,
+            loaded.registry,
+            max_usages,
+            min_usages,
+            seed,
+            leaders if frequent else None,
+            entry.name,
+            stack.enter_context(Executor(jobs, scheduler)),
         )
         scores = {(one.word, one.pair): one for one in (score(request) if present else ())}
         if frequent and len(scored := {word for word, _ in scores}) < len(found):

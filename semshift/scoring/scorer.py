@@ -1,9 +1,10 @@
 """What a scorer is asked, and what it answers."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
+from semshift.execution import Executor
 from semshift.store.words import Word
 
 if TYPE_CHECKING:
@@ -31,6 +32,9 @@ class Request:
     seed: int = 0
     leaders: int | None = None
     """Set in a search of the vocabulary: a costly scorer may screen the words, and score only this many."""
+    plugin: str = ""
+    """The scorer's registered name, by which a worker loads it."""
+    executor: Executor = field(default_factory=lambda: Executor(jobs=1))
 
     @property
     def periods(self) -> list[str]:

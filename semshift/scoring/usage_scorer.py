@@ -2,7 +2,7 @@
 
 import inspect
 import uuid
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -16,6 +16,7 @@ from semshift.errors import SemshiftError
 from semshift.options import Field, Options
 from semshift.scoring.background import background_usages, background_version
 from semshift.scoring.discovery import Draw, find_leaders
+from semshift.scoring.loading import Recipe, encode_in_worker
 from semshift.scoring.measures import Distance, Measure, compare, cosine_distance
 from semshift.scoring.scorer import DEFAULT_USAGES, Request, Score
 from semshift.scoring.sources import cautions, documents_of, match_genres
@@ -81,6 +82,7 @@ class UsageScorer:
         options = _usage_options(request.options)
         pool = draw.pool * (GENRE_POOL if options.match_genres else 1)
         size = max(1, USAGES_PER_ROUND // (pool * len(request.periods)))
+        encode = partial(self._encode_through, request)
         with progress(
             f"{'Screening' if draw.screening else 'Scoring'} {len(words):,} words", len(words), "words"
         ) as bar:
@@ -96,7 +98,7 @@ class UsageScorer:
                     else:
                         compared.append((word, pair, before, after))
                 usages = list({id(usage): usage for *_, before, after in compared for usage in before + after}.values())
-                vectors = self.vectors(corpus, usages, request.options, partial(_advance, bar, len(some)))
+                vectors = self.vectors(corpus, usages, request.options, partial(_advance, bar, len(some)), encode)
                 rows = {id(usage): row for row, usage in enumerate(usages)}
                 for word, pair, before, after in compared:
                     first, second = (vectors[[rows[id(usage)] for usage in side]] for side in (before, after))
@@ -117,6 +119,7 @@ class UsageScorer:
         usages: Sequence[Usage],
         options: Options,
         advance: Callable[[float], object] = lambda share: None,
+        encode: Callable[[Iterable[Sequence[Usage]]], Iterable[Vectors]] | None = None,
     ) -> Vectors:
         """The usages' vectors as they are compared: from the cache where they are in it, and standardised."""
         if not usages:
@@ -124,7 +127,10 @@ class UsageScorer:
         cache = VectorCache(corpus.cache_folder, self._identity(options))
         reads = getattr(self.encoder, "reads", lambda usage: (usage.sentence, usage.position, usage.tokens))
         keys = [cache_key(reads(usage)) for usage in usages]
-        vectors = cache.fill(keys, usages, self._encode, advance)
+        return self.comparable(corpus, cache.fill(keys, usages, encode or partial(map, self.encode), advance), options)
+
+    def comparable(self, corpus: Corpus, vectors: Vectors, options: Options) -> Vectors:
+        """From the encoder's vectors, which it may overwrite, to those whose cosines are taken."""
         chosen = _usage_options(options).standardise
         if self.standardise if chosen is None else chosen:
             mean, deviation = self.statistics(corpus, options)
@@ -137,7 +143,7 @@ class UsageScorer:
         cache = VectorCache(corpus.cache_folder, self._identity(options))
         key = cache_key("background", background_version())
         if not (saved := cache.get([key])):
-            vectors = self._encode(background_usages())
+            vectors = self.encode(background_usages())
             deviation = vectors.std(0)
             # A dimension that hardly varies in the background must not swamp the others.
             floor = 0.1 * np.median(deviation[deviation > 0]) if deviation.any() else 1
@@ -145,7 +151,13 @@ class UsageScorer:
             cache.put(saved)
         return saved[key].reshape(2, -1)
 
-    def _encode(self, usages: Sequence[Usage]) -> Vectors:
+    def _encode_through(self, request: Request, batches: Iterable[Sequence[Usage]]) -> Iterator[Vectors]:
+        registry, options = request.registry, request.options.model_dump_json(exclude_unset=True)
+        recipe = Recipe(request.plugin, options, registry.files, registry.files_digest)
+        return request.executor.map(partial(encode_in_worker, recipe, self.model), batches, here=self.encode)
+
+    def encode(self, usages: Sequence[Usage]) -> Vectors:
+        """The encoder's own vectors, checked."""
         vectors = np.asarray(self.encoder.encode(list(usages)), np.float32)
         name = type(self.encoder).__name__
         if vectors.ndim != 2 or len(vectors) != len(usages):

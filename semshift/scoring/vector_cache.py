@@ -2,7 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
@@ -33,18 +33,19 @@ class VectorCache:
         self,
         keys: Sequence[bytes],
         items: Sequence[Item],
-        encode: Callable[[Sequence[Item]], Vectors],
+        encode: Callable[[Iterable[Sequence[Item]]], Iterable[Vectors]],
         advance: Callable[[float], object] = lambda share: None,
     ) -> Vectors:
-        """A vector for each item. Those that the cache lacks are encoded, and saved as they come."""
+        """A vector for each item. Those that the cache lacks go to `encode` in batches, each saved as it comes."""
         found = self.get(keys)
-        missing = list({key: item for key, item in zip(keys, items, strict=True) if key not in found}.items())
-        for start in range(0, len(missing), ITEMS_PER_SAVE):
-            some_keys, some = zip(*missing[start : start + ITEMS_PER_SAVE], strict=True)
-            fresh = dict(zip(some_keys, encode(some), strict=True))
+        missing = {key: item for key, item in zip(keys, items, strict=True) if key not in found}
+        order = list(missing)
+        batches = [order[start : start + ITEMS_PER_SAVE] for start in range(0, len(order), ITEMS_PER_SAVE)]
+        for batch, vectors in zip(batches, encode([missing[key] for key in batch] for batch in batches), strict=True):
+            fresh = dict(zip(batch, vectors, strict=True))
             self.put(fresh)
             found |= fresh
-            advance(len(some) / len(missing))
+            advance(len(batch) / len(missing))
         if not missing:
             advance(1)
         return np.stack([found[key] for key in keys])
@@ -57,13 +58,17 @@ class VectorCache:
             for start in range(0, len(keys), _KEYS_PER_QUERY):
                 some = keys[start : start + _KEYS_PER_QUERY]
                 rows = connection.execute(f"SELECT * FROM vectors WHERE key IN ({','.join('?' * len(some))})", some)
-                found |= {key: np.frombuffer(data, np.float32) for key, check, data in rows if crc32(data) == check}
+                found |= {
+                    key: np.frombuffer(data, np.float32)
+                    for key, check, data in rows
+                    if isinstance(key, bytes) and isinstance(data, bytes) and crc32(data, crc32(key)) == check
+                }
             return found
 
         return self._use(read) or {}
 
     def put(self, vectors: Mapping[bytes, Vectors]) -> None:
-        rows = [(key, crc32(vector.tobytes()), vector.tobytes()) for key, vector in vectors.items()]
+        rows = [(key, crc32(vector.tobytes(), crc32(key)), vector.tobytes()) for key, vector in vectors.items()]
         self._use(lambda connection: connection.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows))
 
     def _use(self, work: Callable[[sqlite3.Connection], Result], rebuild: bool = True) -> Result | None:
@@ -72,14 +77,22 @@ class VectorCache:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self.path, timeout=60)) as connection, connection:
+                connection.text_factory = bytes  # Damage can turn any value into text.
                 connection.execute("PRAGMA page_size = 32768")
                 connection.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, crc INTEGER, data BLOB)")
                 return work(connection)
-        except (OSError, sqlite3.DatabaseError) as error:
-            if rebuild and type(error) is sqlite3.DatabaseError:  # The file is damaged.
+        except (OSError, sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            if rebuild and not isinstance(error, OSError) and not _is_hindrance(error):
                 self.path.unlink(missing_ok=True)
                 return self._use(work, rebuild=False)
             # A read-only folder or a full disk costs time, not the result.
             log.warning("Cannot keep vectors in %s (%s), so the next run will be as slow.", self.path.parent, error)
             self.usable = False
             return None
+
+
+def _is_hindrance(error: Exception) -> bool:
+    """A lock or a full disk, as against damage to the file."""
+    return getattr(error, "sqlite_errorname", "").startswith(
+        ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")
+    )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Protocol
 
@@ -115,7 +115,7 @@ class EncoderMember:
     def _encode(self, phrases: Sequence[str]) -> Floats:
         keys = [cache_key(phrase) for phrase in phrases]
         contexts = [Context.join("", phrase, "") for phrase in phrases]
-        return unit_length(self.cache.fill(keys, contexts, self.encoder.encode_contexts))
+        return unit_length(self.cache.fill(keys, contexts, partial(map, self.encoder.encode_contexts)))
 
 
 def load_member(

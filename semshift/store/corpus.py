@@ -1,7 +1,6 @@
 """The read-only view of a store that scorers and users query."""
 
 import hashlib
-import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -16,23 +15,14 @@ from semshift.console import log
 from semshift.errors import SemshiftError, unknown
 from semshift.files import StrPath
 from semshift.periods import Period, Years, find_period
-from semshift.store import sampling
+from semshift.store import location, sampling
 from semshift.store.lines import write_lines
-from semshift.store.location import cannot_open, check_revision, existing_store, view_statements
+from semshift.store.location import cache_folder, existing_store, revision_of, view_statements
+from semshift.store.sandbox import open_sandbox
 from semshift.store.subcorpus import Subcorpus
 from semshift.store.words import Word, find_words
 from semshift.usage import Token, Usage
 
-# read_only alone still lets a query read and write other files.
-_SANDBOX: dict[str, Any] = {
-    "enable_external_access": False,
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
-    "lock_configuration": True,
-    "allowed_configs": ["enable_progress_bar"],
-    # Reusing buffers is quicker than filling fresh memory, and leaves a laptop room for the model.
-    "memory_limit": f"{max(1000, 250 * (os.cpu_count() or 1))}MB",
-}
 _FETCH_ROWS = 10_000
 
 Parameters = Sequence[object] | Mapping[str, object] | None
@@ -49,11 +39,15 @@ class Corpus:
     def __init__(self, db: StrPath | None = None, subcorpus: Subcorpus | None = None, *, quiet: bool = False) -> None:
         self.path = existing_store(db)
         self.subcorpus = subcorpus or Subcorpus()
+        self.connection = open_sandbox(self.path)
         try:
-            self.connection = duckdb.connect(self.path.absolute(), read_only=True, config=_SANDBOX)
-        except duckdb.Error as error:
-            raise cannot_open(self.path, error) from error
-        try:
+            if revision_of(self.path, self.connection) != location.REVISION:
+                from semshift.store.schema import writable
+
+                self.close()
+                with writable(self.path):  # Which migrates it.
+                    pass
+                self.connection = open_sandbox(self.path)
             self._prepare()
         except BaseException:
             self.close()
@@ -63,9 +57,6 @@ class Corpus:
 
     def _prepare(self) -> None:
         execute = self.connection.execute
-        execute("SET enable_progress_bar = false")  # It would draw on stdout.
-        versioned = execute("FROM duckdb_tables() WHERE table_name = 'alembic_version'").fetchall()
-        check_revision(self.path, execute("FROM alembic_version").fetchall()[0][0] if versioned else None)
         if self.subcorpus:
             self.connection.register("chosen", {"id": np.array(self.subcorpus.select(self.connection))})
             execute("CREATE TEMP TABLE period_documents AS FROM period_documents WHERE id IN (FROM chosen)")
@@ -88,7 +79,7 @@ class Corpus:
     @property
     def cache_folder(self) -> Path:
         """Where scorers keep vectors and models. It can be deleted at any time."""
-        return self.path.with_name(self.path.name + ".cache")
+        return cache_folder(self.path)
 
     @cached_property
     def fingerprint(self) -> str:

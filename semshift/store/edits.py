@@ -9,6 +9,7 @@ from sqlalchemy import insert, select
 
 from semshift.console import progress
 from semshift.errors import SemshiftError, unknown
+from semshift.execution import Executor
 from semshift.files import StrPath
 from semshift.periods import Period, Years, check_periods, parse_range, period_of
 from semshift.readers.document import Document, Mark
@@ -85,6 +86,7 @@ def retag(
     *,
     tagger: str = DEFAULT_TAGGER,
     jobs: int | None = None,
+    scheduler: str | None = None,
     load_plugins: Iterable[StrPath] = (),
 ) -> int:
     """Tag again the documents that another tagger or version tagged. Returns how many. Files' own tags stay."""
@@ -94,9 +96,10 @@ def retag(
         with connection.begin():
             outdated = select(tables.documents).where(tables.documents.c.tagger != version).order_by("id")
             rows = [dict(row) for row in connection.execute(outdated).mappings()]
-        with progress("Tagging", len(rows), "documents") as bar:
+        with progress("Tagging", len(rows), "documents") as bar, Executor(jobs, scheduler) as executor:
             writer = Writer(connection)
-            load(writer, _read_back(writer, rows, version), tagger, registry, jobs, lambda done, _: bar.update(done))
+            pending = _read_back(writer, rows, version)
+            load(writer, pending, tagger, registry, executor, lambda done, _: bar.update(done))
     return len(rows)
 
 

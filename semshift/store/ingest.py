@@ -10,6 +10,7 @@ from sqlalchemy import select
 
 from semshift.console import log, progress
 from semshift.errors import SemshiftError
+from semshift.execution import Executor
 from semshift.files import StrPath
 from semshift.periods import Period, find_period, period_of
 from semshift.readers.dating import Dater, Dating
@@ -49,6 +50,7 @@ def ingest(
     metadata: StrPath | None = None,
     tagger: str = DEFAULT_TAGGER,
     jobs: int | None = None,
+    scheduler: str | None = None,
     load_plugins: Iterable[StrPath] = (),
     demo: bool = False,
 ) -> Ingested:
@@ -63,7 +65,11 @@ def ingest(
     files = [file for file in found if isinstance(file, Found)]
     if not files:
         return report
-    with writable(store_path(db)) as connection, progress("Indexing", None, "words") as bar:
+    with (
+        writable(store_path(db)) as connection,
+        Executor(jobs, scheduler) as executor,
+        progress("Indexing", None, "words") as bar,
+    ):
 
         def on_run(documents: int, words: int) -> None:
             report.documents += documents
@@ -74,7 +80,7 @@ def ingest(
         with connection.begin():
             intake = _Intake(writer, period, version, demo, report)
         pending = intake.pending(files, registry, format)
-        load(writer, pending, tagger, registry, jobs, on_run, intake.prepare_store)
+        load(writer, pending, tagger, registry, executor, on_run, intake.prepare_store)
     return report
 
 

@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache, partial
-from itertools import chain, islice
-from typing import Any, TypeVar
+from functools import lru_cache, partial
+from typing import Any
 
 import pyarrow as pa
 
 from semshift.errors import SemshiftError
+from semshift.execution import Executor
 from semshift.readers.document import Document
 from semshift.registry import Registry
 from semshift.store.analysis import Analysed, analyse
@@ -21,16 +21,6 @@ BATCH_CHARACTERS = 1_600_000
 BATCH_DOCUMENTS = 20_000
 RUN_TOKENS = 2_500_000
 """Longer runs make a lemma quicker to find, and take more memory to sort."""
-
-_WORKER_ENVIRONMENT = {
-    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
-    "ARROW_DEFAULT_MEMORY_POOL": "system",  # One heap for Arrow and NumPy.
-    # glibc would hand each batch's arrays back to the system, and fault them in again for the next.
-    **dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(1 << 26)),
-}
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 
 @dataclass
@@ -47,7 +37,7 @@ def load(
     pending: Iterable[Pending],
     tagger: str,
     registry: Registry,
-    jobs: int | None,
+    executor: Executor,
     on_run: Callable[[int, int], object],
     before_run: Callable[[], object] = lambda: None,
 ) -> None:
@@ -72,7 +62,8 @@ def load(
         for held in (rows, replaced, parts):
             held.clear()
 
-    for result in _in_order(partial(_analyse, tagger, registry.files), tasks(), jobs):
+    work = partial(_analyse, tagger, registry.tagger(tagger).version, registry.files)
+    for result in executor.map(work, tasks()):
         parts += (replace(part, owners=part.owners + len(rows)) for part in result)
         for row, replaces in waiting.popleft():
             rows.append(row)
@@ -108,45 +99,13 @@ def _batches(pending: Iterable[Pending]) -> Iterator[list[Pending]]:
         yield batch
 
 
-def _analyse(tagger: str, files: tuple[str, ...], documents: list[Document]) -> list[Analysed]:
-    return analyse(documents, _tagger(tagger, files))
+def _analyse(name: str, version: str, files: tuple[str, ...], documents: list[Document]) -> list[Analysed]:
+    return analyse(documents, _tagger(name, version, files))
 
 
-@cache
-def _tagger(name: str, files: tuple[str, ...]) -> Tagger:
-    return Registry(files, quiet=True).tagger(name)
-
-
-def _in_order(work: Callable[[Task], Result], tasks: Iterator[Task], jobs: int | None) -> Iterator[Result]:
-    """Map over worker processes, holding only a few tasks at a time. Short work is not worth their start-up."""
-    import loky
-
-    jobs = jobs or loky.cpu_count(only_physical_cores=True)
-    first = list(islice(tasks, 3))
-    if jobs == 1 or len(first) < 3:
-        yield from map(work, chain(first, tasks))
-        return
-    # Unlike multiprocessing's, loky's fresh processes do not run the caller's script again.
-    pool = loky.ProcessPoolExecutor(jobs, env=_WORKER_ENVIRONMENT, initializer=_start_worker)
-    running: deque[Any] = deque()
-    try:
-        for task in chain(first, tasks):
-            running.append(pool.submit(work, task))
-            if len(running) > 2 * jobs + 1:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    except loky.BrokenProcessPool as error:
-        raise SemshiftError(
-            "a worker died, perhaps for lack of memory. What was stored is safe: run it again, with fewer --jobs."
-        ) from error
-    finally:
-        pool.shutdown(kill_workers=True)
-
-
-def _start_worker() -> None:
-    import gc
-    import signal
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
-    gc.disable()  # The lexicon's million objects hold no cycles, and walking them costs seconds.
+@lru_cache(1)
+def _tagger(name: str, version: str, files: tuple[str, ...]) -> Tagger:
+    tagger = Registry(files, quiet=True).tagger(name)
+    if tagger.version != version:
+        raise SemshiftError(f"a worker has the tagger {name} {tagger.version}, not {version}. Install the same on all.")
+    return tagger

@@ -136,7 +136,7 @@ def _occurrences(corpus: "Corpus", words: list[Word], periods: list[str], names:
         {marks if marked_only else f"LEFT {marks}" if has_marks else ""}
         {f"WHERE t.cluster IN {clusters}" if 0 < len(clusters) <= FEW_CLUSTERS else ""}
         """,
-        wanted=dict(zip(("id", "cluster", "place"), wanted.copy(), strict=True)),
+        wanted={"id": wanted[0].copy(), "place": wanted[2].copy()},
         chosen_documents=dict(zip(("id", "period", "shuffled"), documents.copy(), strict=True)),
     )
 

@@ -7,15 +7,18 @@ from importlib.resources import files
 from pathlib import Path
 
 import duckdb
+from filelock import FileLock
 from sqlalchemy import URL, Connection, NullPool, create_engine, insert
 from sqlalchemy.exc import DBAPIError
 
+from semshift.console import log
 from semshift.errors import SemshiftError
 from semshift.files import written_atomically
 from semshift.periods import DEFAULT_PERIODS, Period
-from semshift.store import tables
-from semshift.store.location import REVISION, cannot_open, check_revision, view_statements
+from semshift.store import location, tables
+from semshift.store.location import cache_folder, cannot_open, revision_of, view_statements
 
+MIGRATIONS = files("semshift.migrations")
 # Past this DuckDB spills to disk and drops cached blocks, which keeps ingest's memory flat.
 WRITER_MEMORY = "200MB"
 # Each thread needs buffers of its own, and the cores are busy tagging.
@@ -25,18 +28,31 @@ WRITER_THREADS = 2 if (os.cpu_count() or 1) > 4 else 1
 @contextmanager
 def writable(path: Path) -> Iterator[Connection]:
     """The one writer's connection, with no transaction open."""
-    if not path.exists() or not path.stat().st_size:
-        with written_atomically(path) as scratch, _connect(scratch) as connection, connection.begin():
-            _migrate(connection)
-            write_periods(connection, list(DEFAULT_PERIODS))
+    if _is_blank(path):
+        # Two first ingests must not both make it, or one would write to a file that the other has replaced.
+        with FileLock(cache_folder(path) / "creation.lock"):
+            if _is_blank(path):
+                with written_atomically(path) as scratch, _connect(scratch) as connection:
+                    with connection.begin():
+                        migrate(connection)
+                        write_periods(connection, list(DEFAULT_PERIODS))
+                    connection.exec_driver_sql("CHECKPOINT")  # Closing would hide a failure, and the log stays behind.
+    try:
+        # Read-only first: merely opening it to write could change a file that is not ours to change.
+        with duckdb.connect(path.absolute(), read_only=True) as reader:
+            revision = revision_of(path, reader)
+    except duckdb.Error as error:
+        raise cannot_open(path, error) from error
     with _connect(path) as connection:
-        with connection.begin():
-            versioned = connection.exec_driver_sql("FROM duckdb_tables() WHERE table_name = 'alembic_version'").first()
-            revision = connection.exec_driver_sql("FROM alembic_version").scalar() if versioned else None
-            check_revision(path, revision)
-            if revision != REVISION:
-                _migrate(connection)
+        if revision != location.REVISION:
+            log.info("Bringing %s up to this version's format.", path)
+            with connection.begin():
+                migrate(connection)
         yield connection
+
+
+def _is_blank(path: Path) -> bool:
+    return not path.exists() or not path.stat().st_size
 
 
 def write_periods(connection: Connection, periods: list[Period]) -> None:
@@ -52,7 +68,10 @@ def write_periods(connection: Connection, periods: list[Period]) -> None:
 def _connect(path: Path) -> Iterator[Connection]:
     config = {"memory_limit": WRITER_MEMORY, "threads": WRITER_THREADS, "autoinstall_known_extensions": False}
     engine = create_engine(
-        URL.create("duckdb", database=str(path.absolute())), poolclass=NullPool, connect_args={"config": config}
+        URL.create("duckdb", database=str(path.absolute())),
+        poolclass=NullPool,
+        pool_reset_on_return=None,  # After a failed write, its rollback would log a traceback.
+        connect_args={"config": config},
     )
     try:
         connection = engine.connect()
@@ -62,19 +81,23 @@ def _connect(path: Path) -> Iterator[Connection]:
         with connection:
             yield connection
     except (DBAPIError, duckdb.Error) as error:
-        reason = str(getattr(error, "orig", error)).partition("\n")[0]
+        first: BaseException = error
+        while isinstance(first.__context__, DBAPIError | duckdb.Error):  # Later errors only say that it failed.
+            first = first.__context__
+        reason = str(first).partition("\n")[0]
         raise SemshiftError(
             f"cannot write to {path} ({reason}). What was stored before is safe. "
             "Check the free space, and run it again."
         ) from error
 
 
-def _migrate(connection: Connection) -> None:
+def migrate(connection: Connection) -> None:
+    """All in the caller's transaction, so that a store is never left between two formats."""
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(files("semshift.migrations")).replace("%", "%%"))
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, "head")
     for statement in view_statements():
         connection.exec_driver_sql(statement)

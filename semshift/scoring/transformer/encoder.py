@@ -10,7 +10,8 @@ import numpy as np
 
 from semshift.errors import SemshiftError
 from semshift.options import Field
-from semshift.scoring.hardware import Device, Precision, batches_by_length, choose_hardware, hardware_key
+from semshift.scoring.background import background_lines
+from semshift.scoring.hardware import Device, Precision, batches_by_length, choose_hardware, hardware_key, has_int8
 from semshift.scoring.transformer.hub import ModelFiles, locate
 from semshift.scoring.usage_scorer import UsageOptions
 from semshift.scoring.vector_cache import Vectors
@@ -23,8 +24,11 @@ if TYPE_CHECKING:
 DEFAULT_WINDOW = 16
 # A CPU is quickest on batches that stay in its cache.
 BATCH_SUBWORDS = {"cpu": 768, "cuda": 16_384, "mps": 4_096}
-VERSION = 1
+VERSION = 2
 """Raise it when a change here changes vectors, so that cached ones are not used."""
+CALIBRATION_SENTENCES = 12
+TransformerPrecision = Literal[Precision, "int8"]
+PRECISION_HELP = "auto: fp16 on a GPU; int8 for BERT and RoBERTa on x86; else bf16 on a CPU that has it, or fp32."
 
 
 class TransformerOptions(UsageOptions):
@@ -39,7 +43,7 @@ class TransformerOptions(UsageOptions):
         None, pattern=r"^\S+ \S+$", description="Two markers to put around the target: '<t> </t>'."
     )
     device: Device = Field("auto", description="Where to run.")
-    precision: Precision = Field("auto", description="auto: fp16 on a GPU; bf16 on a CPU that has it, else fp32.")
+    precision: TransformerPrecision = Field("auto", description=PRECISION_HELP)
 
 
 class TransformerEncoder:
@@ -110,19 +114,26 @@ class TransformerEncoder:
 
     @cached_property
     def _loaded(self) -> tuple["Subwords", "Network", int]:
+        import torch
         from safetensors.torch import load_file
 
-        from semshift.scoring.transformer.networks import load_network
+        from semshift.scoring.transformer.int8 import Int8Bert
+        from semshift.scoring.transformer.networks import PackedBert, load_network
         from semshift.scoring.transformer.subwords import Subwords
 
         device, dtype = choose_hardware(self.options.device, self.options.precision)
+        packed = PackedBert.fits(self.files)
+        if dtype == torch.int8 and not packed:
+            raise SemshiftError("int8 needs a BERT or RoBERTa model in safetensors. Pass -o precision=auto.")
         adapter = load_file(self.adapter) if self.adapter else None
         try:
-            return (
-                Subwords(self.files),
-                load_network(self.files, self.layer, device, dtype, adapter),
-                BATCH_SUBWORDS[device.type],
-            )
+            subwords, budget = Subwords(self.files), BATCH_SUBWORDS[device.type]
+            if dtype == torch.int8 or (self.options.precision == "auto" and packed and has_int8(device)):
+                lines = background_lines()
+                lines = lines[:: len(lines) // CALIBRATION_SENTENCES]
+                sample = subwords.sentences(lines, [[(0, len(line))] for line in lines])
+                return subwords, Int8Bert(self.files, self.layer, adapter, sample), budget
+            return subwords, load_network(self.files, self.layer, device, dtype, adapter), budget
         except SemshiftError:
             raise
         except Exception as error:  # tokenizers and safetensors raise plain Exception.

@@ -54,7 +54,9 @@ def _cached(name: str, revision: str | None) -> Path | None:
         any(file for pattern in patterns for file in folder.glob(pattern))
         for patterns in (WEIGHTS, ("tokenizer.json", "vocab.*", "*.model"))
     )
-    return folder if whole else None
+    # A download that was stopped may have left only some of the shards.
+    shards = [file.stem.rpartition("-")[2] for file in folder.glob("model-*-of-*.safetensors")]
+    return folder if whole and all(int(total) == len(shards) for total in shards) else None
 
 
 def _download(name: str, revision: str | None) -> Path:

@@ -1,0 +1,87 @@
+"""The public views as Parquet files, for tools that do not read DuckDB."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from semshift.console import progress
+from semshift.errors import unknown
+from semshift.files import StrPath, written_atomically
+from semshift.store.corpus import Corpus
+from semshift.store.subcorpus import Subcorpus
+
+VIEWS = ("lemma_frequencies", "form_frequencies", "occurrences")
+SENTENCES_PER_GROUP = 40_000
+
+
+def export_parquet(
+    folder: StrPath, views: Sequence[str] = VIEWS, *, db: StrPath | None = None, subcorpus: Subcorpus | None = None
+) -> list[Path]:
+    """Write each view to FOLDER/VIEW.parquet. Occurrences are in the order of the texts."""
+    for view in set(views) - set(VIEWS):
+        raise unknown("view", view, VIEWS)
+    paths = [Path(folder, f"{view}.parquet") for view in views]
+    with Corpus(db, subcorpus) as corpus:
+        for view, path in zip(views, paths, strict=True):
+            schema = corpus.connection.execute(f"FROM {view} LIMIT 0").to_arrow_table().schema
+            with (
+                written_atomically(path) as scratch,
+                # Without Arrow's own schema in the file, a dictionary column reads back as plain text.
+                pq.ParquetWriter(scratch, _stored(schema, view), compression="zstd", store_schema=False) as writer,
+            ):
+                for table in _occurrences(corpus, schema) if view == "occurrences" else _frequencies(corpus, view):
+                    writer.write_table(table, len(table) or None)
+    return paths
+
+
+def _stored(schema: pa.Schema, view: str) -> pa.Schema:
+    shared = pa.dictionary(pa.int32(), pa.string())
+    return pa.schema(
+        field.with_type(shared) if view == "occurrences" and field.type == pa.string() else field for field in schema
+    )
+
+
+def _frequencies(corpus: Corpus, view: str) -> Iterator[pa.Table]:
+    for batch in corpus.connection.execute(f"FROM {view}").to_arrow_reader():
+        yield pa.Table.from_batches([batch])
+
+
+def _occurrences(corpus: Corpus, schema: pa.Schema) -> Iterator[pa.Table]:
+    """Each word repeats its sentence, 20 times the text in all. Here it stays an index into a dictionary."""
+
+    def fetch(query: str) -> pa.Table:
+        return corpus.connection.execute(query).to_arrow_table().combine_chunks()
+
+    [(last,)] = corpus.sql("SELECT coalesce(max(id), 0) FROM sentences")
+    documents = _indexed(fetch("SELECT id, period, year, author, title, genre FROM period_documents ORDER BY id"))
+    analyses = _indexed(fetch("SELECT id, form, lemma, pos, gram_case, gram_number, feats FROM analyses ORDER BY id"))
+    with progress("Exporting", last, "sentences") as bar:
+        for first in range(0, last + 1, SENTENCES_PER_GROUP):
+            span = f"BETWEEN {first} AND {first + SENTENCES_PER_GROUP - 1}"
+            tokens = fetch(
+                f"SELECT document_id, sentence_id, position, analysis_id FROM tokens WHERE sentence_id {span} "
+                "AND document_id IN (SELECT id FROM period_documents) ORDER BY sentence_id, position"
+            )
+            if len(tokens):
+                sentences = _indexed(fetch(f"SELECT id, text AS sentence FROM sentences WHERE id {span} ORDER BY id"))
+                columns = dict(zip(tokens.column_names, tokens.columns, strict=True))
+                for key, table in (("document_id", documents), ("analysis_id", analyses), ("sentence_id", sentences)):
+                    rows = table.take(table["id"].to_numpy().searchsorted(tokens[key].to_numpy()))
+                    columns |= {name: _used_only(rows[name].chunk(0)) for name in rows.column_names}
+                yield pa.table({name: columns[name] for name in schema.names})
+            bar.update(min(SENTENCES_PER_GROUP, last - bar.n))
+
+
+def _indexed(table: pa.Table) -> pa.Table:
+    columns = [column.dictionary_encode() if column.type == pa.string() else column for column in table.columns]
+    return pa.table(columns, table.column_names)
+
+
+def _used_only(column: pa.Array) -> pa.Array:
+    """Parquet writes a column's whole dictionary with each group of rows."""
+    if not pa.types.is_dictionary(column.type):
+        return column
+    used = column.indices.dictionary_encode()
+    return pa.DictionaryArray.from_arrays(used.indices, column.dictionary.take(used.dictionary))
