@@ -11,17 +11,21 @@ import tempfile
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
-from semshift import Corpus, Usage
+from semshift import Corpus, LoadedScorer, Usage
+from semshift.scoring.measures import unit_length
+from semshift.scoring.vector_cache import VectorCache, Vectors, cache_key
 from semshift.store.words import find_words
+from semshift.usage import Context
 
-HERE = Path(__file__).parent
-DATA = Path(os.environ.get("SEMSHIFT_DATA", HERE.parents[1] / "shared" / "data"))
-WORK = Path(os.environ.get("SEMSHIFT_BENCHMARKS", Path(tempfile.gettempdir(), "semshift-benchmarks")))
+HERE = Path(__file__).absolute().parent
+DATA = Path(os.environ.get("SEMSHIFT_DATA", HERE.parents[1] / "shared" / "data")).absolute()
+WORK = Path(os.environ.get("SEMSHIFT_BENCHMARKS", Path(tempfile.gettempdir(), "semshift-benchmarks"))).absolute()
 """Stores and their caches stay here between runs."""
 SEMSHIFT = (sys.executable, "-m", "semshift")
 PAIRS = (("pre-soviet", "soviet"), ("soviet", "post-soviet"), ("pre-soviet", "post-soviet"))
@@ -40,7 +44,8 @@ class Run(NamedTuple):
         return list(csv.DictReader(io.StringIO(self.stdout), delimiter="\t"))
 
 
-def run(*command: object, env: dict[str, str] | None = None) -> Run:
+def run(*command: object, env: dict[str, str] | None = None, status: int = 0) -> Run:
+    WORK.mkdir(parents=True, exist_ok=True)
     peak = 0
     finished = threading.Event()
     start = time.perf_counter()
@@ -50,6 +55,7 @@ def run(*command: object, env: dict[str, str] | None = None) -> Run:
         stderr=subprocess.PIPE,
         encoding="utf-8",
         env=os.environ | (env or {}),
+        cwd=WORK,
     )
 
     def watch() -> None:
@@ -61,7 +67,7 @@ def run(*command: object, env: dict[str, str] | None = None) -> Run:
     threading.Thread(target=watch, daemon=True).start()
     stdout, stderr = process.communicate()
     finished.set()
-    if process.returncode:
+    if process.returncode != status or "Traceback" in stderr:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{stderr}")
     return Run(time.perf_counter() - start, peak / 1e6, stdout)
 
@@ -128,6 +134,15 @@ def sampled_usages(db: Path, words: list[str], limit: int = 50) -> list[Usage]:
     with Corpus(db) as corpus:
         samples = corpus.sample([one.word for one in find_words(corpus, words) if one.word.pos], corpus.periods, limit)
     return [usage for sample in samples.values() for usage in sample]
+
+
+def context_vectors(loaded: LoadedScorer, db: Path, contexts: list[Context]) -> Vectors:
+    """Unit vectors of bare contexts, through the store's cache."""
+    scorer = loaded.scorer
+    with Corpus(db) as corpus:
+        cache = VectorCache(corpus.cache_folder, scorer.encoder.identity)
+        vectors = cache.fill(list(map(cache_key, contexts)), contexts, partial(map, scorer.encoder.encode_contexts))
+        return unit_length(scorer.comparable(corpus, vectors, loaded.options))
 
 
 def write_lines(name: str, records: list[object]) -> Path:

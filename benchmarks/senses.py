@@ -3,31 +3,23 @@
 import sys
 
 import numpy as np
-from harness import DATA, corpus_store, report
+from harness import DATA, PAIRS, context_vectors, report, rushifteval_store
 from semshift.plugins.wic.examples import read_examples
+from semshift.plugins.wic.options import RECIPES
 from sklearn.metrics import adjusted_rand_score
 
-from semshift import Corpus, LoadedScorer
-from semshift.scoring.measures import unit_length
+from semshift import LoadedScorer
 from semshift.scoring.senses import find_senses
-from semshift.scoring.vector_cache import VectorCache, cache_key
 
-SCORERS = {"frozen": ("rubert", "FacebookAI/xlm-roberta-base"), "base": ("wic", "base"), "large": ("wic", "large")}
+SCORERS = {"frozen": ("rubert", RECIPES["base"]["encoder"]), "base": ("wic", "base"), "large": ("wic", "large")}
 
 
 def distances(name, words):
     loaded = LoadedScorer(*SCORERS[name])
-    scorer = loaded.scorer
     contexts = [context for word in words for usages in word.usages.values() for context in usages]
-    with Corpus(corpus_store()) as corpus:
-        mean, deviation = scorer.statistics(corpus, loaded.options)
-        cache = VectorCache(corpus.cache_folder, scorer.encoder.identity)
-    units = unit_length(
-        (cache.fill(list(map(cache_key, contexts)), contexts, scorer.encoder.encode_contexts) - mean) / deviation
-    )
-    return [
-        scorer.distance(own @ own.T) for own in np.split(units, np.cumsum([len(gold(word)) for word in words[:-1]]))
-    ]
+    units = context_vectors(loaded, rushifteval_store("independent", PAIRS[0]), contexts)
+    ends = np.cumsum([len(gold(word)) for word in words[:-1]])
+    return [loaded.scorer.distance(own @ own.T) for own in np.split(units, ends)]
 
 
 def gold(word):

@@ -1,6 +1,7 @@
 """The adapted encoders: accuracy by word and by pair, and speed beside XLM-R large as XL-LEXEME runs it."""
 
 import sys
+from functools import partial
 from statistics import fmean
 
 import numpy as np
@@ -10,6 +11,7 @@ from harness import (
     PAIRS,
     WORDS,
     cold,
+    context_vectors,
     report,
     report_spearman,
     run,
@@ -19,32 +21,24 @@ from harness import (
     semshift,
     write_lines,
 )
-from semshift.plugins.wic import Wic
-from semshift.plugins.wic.options import RECIPES, WicOptions
+from semshift.plugins.wic.options import RECIPES
 
-from semshift import Corpus
+from semshift import LoadedScorer
 from semshift.evaluation.dwug import judged_pairs
 from semshift.evaluation.metrics import spearman
-from semshift.scoring.measures import unit_length
-from semshift.scoring.vector_cache import VectorCache, cache_key
 
 TARGETS = {"base": 0.80, "large": 0.84}
 
 
 def pair_level(size):
     """Each judged pair's predicted relatedness against its mean judgment."""
-    scorer = Wic(WicOptions(model=size))
-    mean, deviation = scorer.adapter.statistics
+    loaded = LoadedScorer("wic", size)
     predicted, judged = [], []
     for pair in PAIRS:
         pairs = list(judged_pairs(DATA / "rushifteval" / "annotated" / "_".join(pair)))
         contexts = [context.modernised() for one in pairs for context in (one.first, one.second)]
-        with Corpus(rushifteval_store("annotated", pair)) as corpus:  # Most are in its cache by now.
-            cache = VectorCache(corpus.cache_folder, scorer.encoder.identity)
-        units = unit_length(
-            (cache.fill(list(map(cache_key, contexts)), contexts, scorer.encoder.encode_contexts) - mean) / deviation
-        )
-        predicted += list(4 - 3 * scorer.adapter.unrelatedness((units[::2] * units[1::2]).sum(1)))
+        units = context_vectors(loaded, rushifteval_store("annotated", pair), contexts)  # Most are cached by now.
+        predicted += list(4 - 3 * loaded.scorer.distance((units[::2] * units[1::2]).sum(1)))
         judged += [fmean(one.judgments) for one in pairs]
     report(f"{size}: Spearman over {len(judged)} judged pairs", float(spearman(predicted, judged)))
     report(f"{size}: mean predicted less mean judged relatedness", float(np.mean(predicted) - np.mean(judged)))
@@ -55,6 +49,13 @@ def accuracy(size):
     report_spearman(f"{size}: independent protocol", rushifteval("independent", *plugin), at_least=TARGETS[size])
     report_spearman(f"{size}: annotated protocol", rushifteval("annotated", *plugin))
     pair_level(size)
+
+
+def int8(size):
+    """int8 is the default only because it moves the figure by under .005."""
+    plugin = ("--plugin", "wic", "--model", size, "-o")
+    means = [fmean(rushifteval("independent", *plugin, f"precision={kind}")) for kind in ("auto", "bf16")]
+    report(f"{size}: int8 ({means[0]:.4f}) from bf16 ({means[1]:.4f})", abs(means[0] - means[1]), under=0.005)
 
 
 def speed():
@@ -74,5 +75,7 @@ def speed():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("speed", *TARGETS):
-        speed() if part == "speed" else accuracy(part)
+    parts = {"speed": speed} | {size: partial(accuracy, size) for size in TARGETS}
+    parts |= {f"{size}-int8": partial(int8, size) for size in TARGETS}
+    for part in sys.argv[1:] or parts:
+        parts[part]()

@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 import threading
+import time
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -15,6 +17,7 @@ from hypothesis import settings
 import semshift
 from semshift.demo import SAMPLE, build_demo
 from semshift.scoring.transformer.hub import locate
+from semshift.store import tables
 
 ROOT = Path(__file__).parents[1]
 SHIFTED = "спутник свалка пионер ударник мышь сеть крыша машина приложение вирус".split()
@@ -80,13 +83,45 @@ def server(tmp_path):
         def log_message(self, *_):
             asked.append(self.path)
 
+        def copyfile(self, source, target):
+            with suppress(ConnectionError):
+                while block := source.read(1 << 16):
+                    target.write(block)
+                    time.sleep(running.delay)
+
     folder = tmp_path / "served"
     folder.mkdir()
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as running:
         threading.Thread(target=running.serve_forever, args=(0.02,), daemon=True).start()
         running.folder, running.asked, running.url = folder, asked, f"http://127.0.0.1:{running.server_port}"
+        running.delay = 0
         yield running
         running.shutdown()
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    from tiny_encoders import save_encoder
+
+    return save_encoder("Bert", tmp_path_factory.mktemp("bert"))
+
+
+@pytest.fixture
+def labelled():
+    """A DWUG folder and a table of senses, with usages that a model wrote."""
+    contexts = ["ключ от двери", "ключ от замка", "ключ бил из земли", "ключ с холодной водой"]
+    uses = "".join(f"ключ\t{number}\t{text}\t0:4\n" for number, text in enumerate(contexts))
+    write("dwug/ключ/uses.csv", "lemma\tidentifier\tcontext\tindexes_target_token\n" + uses)
+    write(
+        "dwug/ключ/judgments.csv", "identifier1\tidentifier2\tjudgment\n0\t1\t4\n1\t0\t3\n0\t2\t1\n2\t3\t4\n1\t3\t0\n"
+    )
+    write(
+        "senses.csv",
+        "word,sense,context,gloss\nлук,1,Купили лука.,овощ\nлук,1,Режу лук.,\n"
+        "лук,2,Стреляли из "
+        "лука.,оружие\nкоса,1,Вот коса.,\n",
+    )
+    return [Path("dwug"), Path("senses.csv")]
 
 
 def hub_model(name, revision=None):
@@ -121,6 +156,25 @@ def query(sql, *parameters, db=None):
 
 def column(sql, *parameters, db=None):
     return [row[0] for row in query(sql, *parameters, db=db)]
+
+
+def every_row(db):
+    return {name: query(f"FROM {name} ORDER BY ALL", db=db) for name in tables.metadata.tables}
+
+
+def sample_documents():
+    """The sample as about a hundred short, dated documents."""
+    for name, year in (("pre-soviet", 1880), ("soviet", 1950), ("post-soviet", 2000)):
+        lines = (SAMPLE / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+        yield from ({"text": " ".join(lines[at : at + 8]), "year": year} for at in range(0, len(lines), 8))
+
+
+def wait_for(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return value
 
 
 def changes(ranking):

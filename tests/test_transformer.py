@@ -1,13 +1,18 @@
+import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 import transformers
-from conftest import ENDS, WORDS, changes, hub_model, shifted_in_top_ten
+from conftest import ENDS, WORDS, changes, hub_model, shifted_in_top_ten, write
+from tiny_encoders import save_encoder
 
 import semshift
+from semshift.scoring.hardware import has_int8
+from semshift.scoring.measures import unit_length
 from semshift.scoring.transformer import TransformerEncoder, TransformerOptions
 from semshift.usage import Context
 
@@ -19,30 +24,12 @@ CONTEXTS = [
         ("Вот он, ", "наш", " дом, и сад при нём."),
     ]
 ]
-LETTERS = "абвгдежзийклмнопрстуфхцчшщъыьэюя"
-SIZES = {
-    "vocab_size": 80,
-    "hidden_size": 32,
-    "num_hidden_layers": 3,
-    "num_attention_heads": 4,
-    "intermediate_size": 48,
-    "initializer_range": 0.3,
-}
 
 
 @pytest.fixture(scope="module", params=["Bert", "XLMRoberta", "Electra"])
 def tiny(request, tmp_path_factory):
     """A folder as transformers saves it. The first two run on our own code, the third on theirs."""
-    folder = tmp_path_factory.mktemp(request.param)
-    torch.manual_seed(0)
-    getattr(transformers, f"{request.param}ForMaskedLM")(
-        getattr(transformers, f"{request.param}Config")(**SIZES)
-    ).save_pretrained(folder)
-    pieces = ["[UNK]", "[PAD]", "[CLS]", "[SEP]", "[MASK]", ".", ",", *LETTERS, *(f"##{letter}" for letter in LETTERS)]
-    tokenizer = transformers.BertTokenizer(vocab={piece: place for place, piece in enumerate(pieces)})
-    tokenizer.add_tokens(["<t>", "</t>"])
-    tokenizer.save_pretrained(folder)
-    return str(folder)
+    return save_encoder(request.param, tmp_path_factory.mktemp(request.param))
 
 
 def encode(model, contexts, **options):
@@ -84,6 +71,36 @@ def test_a_score_does_not_depend_on_the_other_words(tiny, demo):
 
     # Another device name is another cache, so both runs encode.
     assert scores(["река"])["река"] == pytest.approx(scores(WORDS, device="cpu")["река"], abs=1e-3)
+
+
+@pytest.mark.skipif(not has_int8(torch.device("cpu")), reason="int8 needs x86")
+def test_int8_is_close_to_fp32_and_no_usage_affects_another(tiny_bert):
+    together = encode(tiny_bert, CONTEXTS, precision="int8", device="cpu")
+    exact = encode(tiny_bert, CONTEXTS)
+    assert (unit_length(together) * unit_length(exact)).sum(1).min() > 0.99
+    assert not np.allclose(together, exact, atol=1e-4)
+    assert encode(tiny_bert, CONTEXTS[1:2], precision="int8", device="cpu")[0] == pytest.approx(together[1], abs=1e-4)
+
+
+class Payload:
+    def __reduce__(self):
+        return Path.touch, (Path("ran"),)
+
+
+@pytest.mark.parametrize("carrier", ["code", "pickle"])
+def test_a_model_runs_no_code_of_its_own(demo, carrier):
+    folder = Path(save_encoder("Electra", Path("model")))
+    if carrier == "pickle":
+        (folder / "model.safetensors").unlink()
+        torch.save({"weight": Payload()}, folder / "pytorch_model.bin")
+    else:
+        write(folder / "own.py", "open('ran', 'w')")
+        config = json.loads((folder / "config.json").read_bytes())
+        config |= {"model_type": "own", "auto_map": {"AutoConfig": "own.Config", "AutoModel": "own.Model"}}
+        write(folder / "config.json", json.dumps(config))
+    with pytest.raises(semshift.SemshiftError, match="cannot load the model"):
+        semshift.rank(["река"], "rubert", model="model", db=demo)
+    assert not Path("ran").exists()
 
 
 def test_a_missing_model_is_explained_at_once(cli, demo, server):

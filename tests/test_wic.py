@@ -10,13 +10,16 @@ from semshift.plugins.ensemble.ridge import ALPHAS, choose_alpha, fit_ridge
 from semshift.plugins.wic import fit
 from semshift.plugins.wic.adapter import AdapterFile
 from semshift.plugins.wic.examples import read_examples
-from semshift.plugins.wic.options import RECIPES
+from semshift.plugins.wic.options import RECIPES, TrainingOptions
+from semshift.plugins.wic.teaching import taught_groups
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import semshift
+from semshift.registry import Registry
 from semshift.scoring import optimising
+from semshift.scoring.measures import unit_length
 
 GOLD = "".join(
     word + f"\t{2 if word in SHIFTED else 3.9}\t{2 if word in SHIFTED else 3.9}\t{2 if word in SHIFTED else 3.9}\n"
@@ -27,24 +30,6 @@ GOLD = "".join(
 @pytest.fixture
 def base():
     return hub_model(RECIPES["base"]["encoder"], RECIPES["base"]["revision"])
-
-
-@pytest.fixture
-def labelled():
-    """A DWUG folder and a table of senses, with usages that a model wrote."""
-    contexts = ["ключ от двери", "ключ от замка", "ключ бил из земли", "ключ с холодной водой"]
-    uses = "".join(f"ключ\t{number}\t{text}\t0:4\n" for number, text in enumerate(contexts))
-    write("dwug/ключ/uses.csv", "lemma\tidentifier\tcontext\tindexes_target_token\n" + uses)
-    write(
-        "dwug/ключ/judgments.csv", "identifier1\tidentifier2\tjudgment\n0\t1\t4\n1\t0\t3\n0\t2\t1\n2\t3\t4\n1\t3\t0\n"
-    )
-    write(
-        "senses.csv",
-        "word,sense,context,gloss\nлук,1,Купили лука.,овощ\nлук,1,Режу лук.,\n"
-        "лук,2,Стреляли из "
-        "лука.,оружие\nкоса,1,Вот коса.,\n",
-    )
-    return [Path("dwug"), Path("senses.csv")]
 
 
 def test_labelled_files_are_read_without_the_excluded_words(labelled):
@@ -96,6 +81,36 @@ def test_training_learns_and_resumes_to_the_same_adapter(base, labelled, demo, m
     assert losses[-1] < losses[0]
     assert list(Path().glob("*.checkpoint")) == []
     assert semshift.rank(["река"], model="wic.safetensors", db=demo, **ENDS).rows[0].change > 0
+
+
+def test_a_teacher_passes_on_its_judgments_of_a_store(base, tiny_bert, labelled, demo):
+    options = {"encoder": tiny_bert, "layer": 2, "frozen": 0, "rank": 2}
+    taught = options | {"teacher": "base", "taught_words": 9}
+    job = semshift.Job([], None, demo, None, Registry())
+    groups = taught_groups(job, TrainingOptions(**taught), {"машина"})
+    judgments = [judgment for group in groups for *_, judgment in group.links]
+    assert (len(groups), len(judgments)) == (9, 9 * 28)
+    assert min(judgments) < 0.4 < 0.9 < max(judgments)
+    assert "машина" not in [group.word for group in groups]
+    alone, helped = (
+        semshift.train("wic", labelled, options=own, db=demo).read_bytes()[-999:] for own in (options, taught)
+    )
+    assert alone != helped
+
+
+def test_joined_adapters_count_equally(tiny_bert, labelled, demo):
+    options = {"encoder": tiny_bert, "frozen": 0, "rank": 2}
+    names = [
+        str(semshift.train("wic", labelled, output=f"{n}.safetensors", options=options | {"layer": n})) for n in (1, 3)
+    ]
+
+    def cosines(model):
+        loaded = semshift.LoadedScorer("wic", model)
+        with semshift.Corpus(demo) as corpus:
+            units = unit_length(loaded.scorer.vectors(corpus, corpus.usages("река", "soviet"), loaded.options))
+        return units @ units.T
+
+    assert cosines(",".join(names)) == pytest.approx((cosines(names[0]) + cosines(names[1])) / 2, abs=1e-5)
 
 
 def test_a_compact_elmo_is_distilled_from_a_store(base, demo):

@@ -5,30 +5,26 @@ from dataclasses import replace
 from pathlib import Path
 
 from semshift import Corpus, Job, Options, Register, RegisterTrainer, Request, Score, UsageScorer, hookimpl
-from semshift.scoring.transformer import TransformerEncoder, TransformerOptions
 from semshift.scoring.vector_cache import Vectors
 
-from .adapter import AdapterFile
+from .encoder import AdaptedEncoders
 from .options import TrainingOptions, WicOptions
 
 
 class Wic(UsageScorer):
-    """Predicted unrelatedness of usages across periods, from an adapted XLM-R. The most accurate."""
+    """Predicted unrelatedness of usages across periods, from adapted LaBSE and XLM-R. The most accurate."""
 
     def __init__(self, options: WicOptions) -> None:
-        self.adapter = AdapterFile(options.model)
-        settings = self.adapter.settings
-        window = settings["scoring_window"] if options.window is None else options.window
-        reading = TransformerOptions(
-            layer=settings["layer"], window=window, device=options.device, precision=options.precision
-        )
-        encoder = TransformerEncoder(settings["encoder"], reading, settings["revision"], self.adapter.path)
-        super().__init__(encoder, distance=self.adapter.unrelatedness)
+        self.adapted = AdaptedEncoders(options)
+        super().__init__(self.adapted, distance=self.adapted.unrelatedness)
         # The curve was fitted to single pairs of standardised vectors.
         self.calibrated = options.measure != "prototype" and options.standardise is not False
 
     def statistics(self, corpus: Corpus, options: Options) -> Vectors:
-        return self.adapter.statistics
+        return self.adapted.statistics
+
+    def comparable(self, corpus: Corpus, vectors: Vectors, options: Options) -> Vectors:
+        return self.adapted.balanced(super().comparable(corpus, vectors, options))
 
     def score(self, corpus: Corpus, request: Request) -> Iterator[Score]:
         for score in super().score(corpus, request):

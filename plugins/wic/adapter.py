@@ -16,9 +16,13 @@ from semshift.files import written_atomically
 from .options import RECIPES
 
 MODELS = Path(__file__).with_name("models")
-# Scoring uses a steeper curve than training did, with its ends drawn in to keep the scale. Differences among
-# usages of one sense then count for less, which ranks words better.
-SHARPNESS, MARGIN = 2.0, 0.06
+
+
+def adapter_names(model: str) -> list[str]:
+    """`large` is both bundled adapters. Others are joined with commas."""
+    if model == "large":
+        return ["base", "large"]
+    return [model] if Path(model).expanduser().is_file() else [name.strip() for name in model.split(",")]
 
 
 class AdapterFile:
@@ -36,10 +40,6 @@ class AdapterFile:
                 f"{name} is not a wic adapter. Pass --model base, large, or a file from `semshift train wic`; "
                 "for a plain encoder, use --plugin rubert."
             ) from error
-
-    def unrelatedness(self, cosines: NDArray[np.float32]) -> NDArray[np.float32]:
-        """From 0 for the same sense to 1 for unrelated ones: (4 - the predicted judgment) / 3."""
-        return MARGIN + (1 - 2 * MARGIN) / (1 + np.exp(SHARPNESS * self.slope * (cosines - self.midpoint)))
 
 
 def save_adapter(path: Path, tensors: Mapping[str, NDArray[Any]], settings: Mapping[str, Any]) -> None:

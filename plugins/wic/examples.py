@@ -23,6 +23,7 @@ SENSE_COLUMNS = {
     "positions": ("positions", "indices_target_token", "indexes_target_token"),
     "gloss": ("gloss",),
 }
+GROUP_SIZE = 8
 WORD = re.compile(r"\w+(?:-\w+)*")
 
 
@@ -32,6 +33,15 @@ class Pair(NamedTuple):
     second: Context
     relatedness: float
     """The mean judgment, from 1 to 4."""
+
+
+class Group(NamedTuple):
+    """Usages of one word, and the relatedness from 0 to 1 of pairs of them."""
+
+    word: str
+    contexts: list[Context]
+    links: list[tuple[int, int, float]]
+    judged: bool
 
 
 @dataclass

@@ -4,7 +4,6 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -17,22 +16,12 @@ from semshift.scoring.transformer.networks import MATRICES, PackedBert
 from semshift.scoring.transformer.subwords import Subwords
 from semshift.usage import Context
 
-from .examples import Pair, Senses
+from .examples import GROUP_SIZE, Group, Pair, Senses
 from .options import TrainingOptions
 
 SAME_SENSE, OTHER_SENSE = 0.95, 0.15
-GROUP_SIZE = 8
 GROUPS_PER_WORD = 6
 BATCH_USAGES = 40
-
-
-class Group(NamedTuple):
-    """Usages of one word, and the relatedness from 0 to 1 of pairs of them."""
-
-    word: str
-    contexts: list[Context]
-    links: list[tuple[int, int, float]]
-    judged: bool
 
 
 class Adapter(nn.Module):
@@ -75,13 +64,18 @@ class AdaptedBert(PackedBert):
 
 
 def fit(
-    files: ModelFiles, pairs: Sequence[Pair], senses: Sequence[Senses], options: TrainingOptions, checkpoint: Path
+    files: ModelFiles,
+    pairs: Sequence[Pair],
+    senses: Sequence[Senses],
+    taught: Sequence[Group],
+    options: TrainingOptions,
+    checkpoint: Path,
 ) -> dict[str, Tensor]:
     torch.manual_seed(options.seed)
     device, dtype = choose_training_hardware(options.device)
     subwords = Subwords(files)
     network = AdaptedBert(files, options.layer, device, dtype)
-    batches = list(_schedule(pairs, senses, options))
+    batches = list(_schedule(pairs, senses, taught, options))
 
     def encode(batch: list[Group]) -> Tensor:
         contexts = [context for group in batch for context in group.contexts]
@@ -127,7 +121,9 @@ def _loss(adapter: Adapter, vectors: Tensor, batch: list[Group], ranking: float)
     return loss + ranking * 4 * misordered / offset
 
 
-def _schedule(pairs: Sequence[Pair], senses: Sequence[Senses], options: TrainingOptions) -> Iterator[list[Group]]:
+def _schedule(
+    pairs: Sequence[Pair], senses: Sequence[Senses], taught: Sequence[Group], options: TrainingOptions
+) -> Iterator[list[Group]]:
     """Every batch of the run, the same for one seed. Senses thin out, so that it ends on the judgments."""
     chance = random.Random(options.seed)
     timed: list[tuple[float, Group]] = []
@@ -144,6 +140,7 @@ def _schedule(pairs: Sequence[Pair], senses: Sequence[Senses], options: Training
             for group in _sense_groups(word, chance)
             if epoch + chance.random() < options.sense_epochs
         )
+    timed += ((options.epochs * chance.random(), group) for group in taught)
     batch: list[Group] = []
     for _, group in sorted(timed, key=lambda item: item[0]):
         batch.append(

@@ -3,15 +3,19 @@
 from typing import Any
 
 from semshift import Field, Options, UsageOptions
-from semshift.scoring.hardware import Device, Precision
+from semshift.scoring.hardware import Device
+from semshift.scoring.transformer.encoder import PRECISION_HELP, TransformerPrecision
 
 RECIPES: dict[str, dict[str, Any]] = {
     "base": {
-        "encoder": "FacebookAI/xlm-roberta-base",
-        "revision": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
+        "encoder": "sentence-transformers/LaBSE",
+        "revision": "836121a0533e5664b21c7aacc5d22951f2b8b25b",
         "layer": 11,
         "frozen": 2,
         "learning_rate": 5e-4,
+        "epochs": 0.5,
+        "sense_epochs": 0.4,
+        "ranking": 0,
     },
     "large": {
         "encoder": "FacebookAI/xlm-roberta-large",
@@ -24,12 +28,12 @@ RECIPES: dict[str, dict[str, Any]] = {
 
 
 class WicOptions(UsageOptions):
-    model: str = Field("large", description="large for accuracy, base for speed, or an adapter that you trained.")
+    model: str = Field("large", description="large for accuracy, base for speed, or your own adapters, with commas.")
     window: int | None = Field(
         None, ge=0, le=240, description="Subwords on each side of the target. Default: the adapter's."
     )
     device: Device = Field("auto", description="Where to run.")
-    precision: Precision = Field("auto", description="auto: fp16 on a GPU; bf16 on a CPU that has it, else fp32.")
+    precision: TransformerPrecision = Field("auto", description=PRECISION_HELP)
 
 
 class TrainingOptions(Options):
@@ -48,6 +52,8 @@ class TrainingOptions(Options):
     b_rate: float = Field(2, gt=0, description="How many times faster the second matrix of each pair learns.")
     ranking: float = Field(0.5, ge=0, description="Weight of the loss that orders pairs.")
     lemmatise: float = Field(0.3, ge=0, le=1, description="Share of targets that are replaced by their lemma.")
+    teacher: str | None = Field(None, description="A --model whose judgments of the store's usages are learned too.")
+    taught_words: int = Field(1200, ge=1, description="Nouns of the store, of which the teacher judges 8 usages each.")
     exclude: str = Field("", description="Word lists, separated by commas, whose words are never trained on.")
     seed: int = Field(0, ge=0, description="Of the order of examples and the initial weights.")
     device: Device = Field("auto", description="Where to run.")

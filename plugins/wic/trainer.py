@@ -14,6 +14,7 @@ from .adapter import save_adapter
 from .examples import read_examples
 from .fit import fit
 from .options import TrainingOptions
+from .teaching import taught_groups
 
 
 def train_adapter(job: Job, options: TrainingOptions) -> Path:
@@ -33,10 +34,11 @@ def train_adapter(job: Job, options: TrainingOptions) -> Path:
             f"{options.encoder} is not a BERT or RoBERTa model in safetensors. Pass -o encoder= one that is."
         )
     log.info(f"Training on {len(pairs):,} judged pairs and the senses of {len(senses):,} words.")
+    taught = taught_groups(job, options, excluded) if options.teacher else []
     # Named by all that the run depends on, so that it resumes only itself.
-    run = cache_key(files.revision, options.model_dump(exclude={"device"}), pairs, senses).hex()[:12]
+    run = cache_key(files.revision, options.model_dump(exclude={"device"}), pairs, senses, taught).hex()[:12]
     checkpoint = output.with_name(f"{output.name}.{run}.checkpoint")
-    tensors = fit(files, pairs, senses, options, checkpoint)
+    tensors = fit(files, pairs, senses, taught, options, checkpoint)
     local = Path(options.encoder).expanduser().is_dir()
     base = {"encoder": str(files.folder.resolve()), "revision": None} if local else {"revision": files.revision}
     settings = options.model_dump(exclude={"device", "exclude"}) | base | {"layer": layer}
