@@ -7,7 +7,7 @@ demo: install
 	$(BIN)/semshift demo
 
 test: install
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2
 
 lint: install
 	$(BIN)/ruff check .

@@ -22,7 +22,7 @@ from semshift.plugins.wic.options import RECIPES
 
 import semshift
 from semshift.report.server import create_app
-from semshift.store.words import frequent_words
+from semshift.store.vocabulary import frequent_words
 
 # The share of the corpus, the words that counts are asked for, and the words that are encoded.
 SIZES = {"small": (0.04, 5, 1), "large": (0.5, 200, 4)}
@@ -138,7 +138,7 @@ def jobs(size, seed, langchange):
     usages, labse, large = write_lines("usages.jsonl", usages), RECIPES["base"]["encoder"], RECIPES["large"]["encoder"]
     loop = "transformers", script("transformers_loop", labse, usages)
     yield ranking("rank rubert", few, "rubert", labse, baseline=loop, before=empty)
-    if langchange:
+    if langchange and size == "small":  # It encodes a usage or two a second.
         peer = "langchange", script("langchange_steps", "encode", usages, labse, python=langchange)
         yield ranking("rank rubert, beside langchange", few, "rubert", labse, baseline=peer, before=empty)
     yield ranking("rank elmo", few, "elmo", baseline=loop, before=empty)

@@ -8,7 +8,7 @@ from statistics import median
 from harness import WORK, corpus_store, report, semshift
 
 from semshift import Corpus
-from semshift.store.words import frequent_words
+from semshift.store.vocabulary import frequent_words
 
 TOKENS = 250_000_000
 SENTENCES_PER_DOCUMENT = 400

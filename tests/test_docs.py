@@ -1,26 +1,58 @@
+import gzip
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, hub_model, query, sample_documents, write
+from semshift.plugins.wic.options import RECIPES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted(ROOT.glob("[ps]*/*/models/README.md"))]
+
+
+def run_examples(name, cli, capsys):
+    """A page's fenced blocks, in order. Its indented ones need a download, a server or the reader's own files."""
+    blocks = re.findall(r"```(sh|python|sql)\n(.*?)```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.DOTALL)
+    assert blocks
+    for language, code in blocks:
+        if language == "python":
+            exec(code, {})
+            assert capsys.readouterr().out
+        elif language == "sql":
+            assert query(code), code
+        else:
+            for line in code.splitlines():
+                result = cli(*shlex.split(line, comments=True)[1:])
+                assert result.status == 0, result.err
+                assert result.out or re.search("Added|Wrote|Removed|report is", result.err)
 
 
 @pytest.mark.parametrize("name", ["evidence.md", "ranking.md", "sql.md"])
 def test_the_examples_run_on_the_demo_store(cli, demo, monkeypatch, capsys, name):
     monkeypatch.setenv("SEMSHIFT_DB", str(shutil.copy(demo, "store.duckdb")))
-    blocks = re.findall(r"```(sh|python)\n(.*?)```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.DOTALL)
-    assert {language for language, _ in blocks} == {"sh", "python"}
-    for language, code in blocks:
-        if language == "python":
-            exec(code, {})
-            assert capsys.readouterr().out
-        else:
-            for line in code.splitlines():
-                result = cli(*shlex.split(line)[1:])
-                assert (result.status, len(result.out.splitlines()) > 1) == (0, True), result.err
+    run_examples(name, cli, capsys)
+
+
+def test_the_tutorial_runs_on_a_folder_of_texts(cli, capsys):
+    hub_model(RECIPES["base"]["encoder"], RECIPES["base"]["revision"])
+    rows = ["file,year,author,title,genre"]
+    for number, record in enumerate(sample_documents()):
+        write(f"texts/{number}.txt", record["text"])
+        write(f"texts/{number}b.txt", f"На {number}-й платформе стояли люди.")
+        rows += (f"{number}{suffix}.txt,{record['year']},Автор {number % 3},Текст,literature" for suffix in ("", "b"))
+    write("texts/metadata.csv", "\n".join(rows))
+    run_examples("tutorial.md", cli, capsys)
+    assert "платформа" in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_the_examples_of_adding_texts_run(cli, capsys):
+    write("texts/metadata.csv", "file,year,author\n" + "".join(f"{n}.txt,1888,А. П. Чехов\n" for n in range(20)))
+    for number in range(20):
+        write(f"texts/{number}.txt", f"На выборах стали считать {number} голосов.")
+    write("rnc_soviet.txt.gz", gzip.compress("Это одна строка.".encode()))
+    write("story.txt", "Это рассказ.")
+    run_examples("ingest.md", cli, capsys)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -233,3 +233,16 @@ def test_compare_from_rushiftevals_judgments_is_its_gold(data):
     }
     gold = read_gold(data / "rushifteval" / "gold.tsv")[pair]
     assert np.median([abs(ours[word] - gold[word]) for word in gold]) < 0.02
+
+
+def test_a_search_leaves_out_headings_characters_and_nouns_that_share_a_plural():
+    plain = "Там были река, мощь, явление и хлопок, а за ними города."
+    odd = "Явление второе. Хлопок пришёл домой. Мы поклонились святым мощам. Там были река и города."
+    add(
+        jsonl(
+            "a.jsonl",
+            *({"text": f"{text} {n}.", "year": year} for n in range(6) for text, year in ((odd, 1850), (plain, 1950))),
+        )
+    )
+    assert {row.word for row in semshift.rank(None, "grammar")} == {"река", "город"}
+    assert semshift.rank(["явление"], "grammar").rows[0].change is not None

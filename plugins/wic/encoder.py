@@ -13,9 +13,9 @@ from semshift.usage import Context
 from .adapter import AdapterFile, adapter_names
 from .options import WicOptions
 
-# Scoring uses a steeper curve than training did, with its ends drawn in to keep the scale. Differences among
-# usages of one sense then count for less, which ranks words better.
-SHARPNESS, MARGIN = 2.0, 0.06
+# Scoring uses a steeper curve than training did, moved and with its ends drawn in to keep the scale.
+# Differences among usages of one sense then count for less, which ranks words better.
+SHARPNESS, SHIFT, MARGIN = 2.0, 0.04, 0.06
 
 
 class AdaptedEncoders:
@@ -54,7 +54,7 @@ class AdaptedEncoders:
 
     def unrelatedness(self, cosines: Vectors) -> Vectors:
         """From 0 for the same sense to 1 for unrelated ones: (4 - the predicted judgment) / 3."""
-        return MARGIN + (1 - 2 * MARGIN) / (1 + np.exp(SHARPNESS * self.slope * (cosines - self.midpoint)))
+        return MARGIN + (1 - 2 * MARGIN) / (1 + np.exp(SHARPNESS * self.slope * (cosines - self.midpoint - SHIFT)))
 
 
 def _encoder(adapter: AdapterFile, options: WicOptions) -> TransformerEncoder:

@@ -9,7 +9,7 @@ import numpy as np
 from semshift import Corpus, Job, LoadedScorer, SemshiftError, Usage
 from semshift.console import progress
 from semshift.scoring.measures import unit_length
-from semshift.store.words import frequent_words
+from semshift.store.vocabulary import frequent_words
 
 from .examples import GROUP_SIZE, Group
 from .options import TrainingOptions

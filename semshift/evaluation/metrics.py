@@ -10,17 +10,25 @@ Floats = NDArray[np.float64]
 
 def spearman(first: ArrayLike, second: ArrayLike) -> Floats:
     """Along the last axis, over the places where neither is NaN. NaN where either side is constant."""
-    from scipy.stats import rankdata
-
     one, other = np.asarray(first, float), np.asarray(second, float)
     absent = np.isnan(one) | np.isnan(other)
     centred = []
     for values in (one, other):
         # Absent values rank last, so they move no other rank.
-        ranks = rankdata(np.where(absent, np.inf, values), axis=-1)
+        ranks = _ranks(np.where(absent, np.inf, values))
         centred.append(np.where(absent, 0, ranks - ((~absent).sum(-1, keepdims=True) + 1) / 2))
     with np.errstate(invalid="ignore"):
         return (centred[0] * centred[1]).sum(-1) / np.sqrt((centred[0] ** 2).sum(-1) * (centred[1] ** 2).sum(-1))
+
+
+def _ranks(values: Floats) -> Floats:
+    """From 1 along the last axis, ties sharing their mean. Importing scipy.stats for this took half a second."""
+
+    def of_row(row: Floats) -> Floats:
+        ordered = np.sort(row)
+        return (ordered.searchsorted(row, "left") + ordered.searchsorted(row, "right") + 1) / 2
+
+    return np.apply_along_axis(of_row, -1, values)
 
 
 def spearman_p(correlation: float, count: int) -> float:

@@ -45,7 +45,7 @@ def export_usages(
 ) -> list[Path]:
     """Write FOLDER/data/WORD/uses.csv for each word, as DURel takes it. Returns the files."""
     with Corpus(db, subcorpus) as corpus:
-        found = list(dict.fromkeys(map(corpus.word, words)))
+        found = list(dict.fromkeys(corpus.words(list(words))))
         chosen = list(map(corpus.period, periods)) or corpus.periods
         samples = corpus.sample(found, chosen, limit, seed)
         spans = dict(corpus.all_periods)

@@ -15,7 +15,7 @@ from semshift.scoring.ranking import rank
 from semshift.similarity.cascade import similarities
 from semshift.similarity.neighbours import neighbours
 from semshift.store.corpus import Corpus
-from semshift.store.words import frequent_words
+from semshift.store.vocabulary import frequent_words
 
 HOST = "127.0.0.1"
 MAX_WORDS, MAX_LINES = 200, 1_000

@@ -20,7 +20,8 @@ from semshift.scoring.measures import benjamini_hochberg
 from semshift.scoring.scorer import DEFAULT_USAGES, MIN_USAGES, Pair, Request, Score, StandaloneScorer
 from semshift.store.corpus import Corpus
 from semshift.store.subcorpus import Subcorpus
-from semshift.store.words import FoundWord, Word, find_words, frequent_words, parse_word
+from semshift.store.vocabulary import frequent_words
+from semshift.store.words import FoundWord, Word, find_words, parse_word
 from semshift.text.tags import UNIVERSAL
 
 COLUMNS = ("word", "pos", "from", "to", "change", "low", "high", "excess", "p", "q", "n_from", "n_to", "note")

@@ -16,6 +16,7 @@ from semshift.errors import SemshiftError, unknown
 from semshift.files import StrPath
 from semshift.periods import Period, Years, find_period
 from semshift.store import location, sampling
+from semshift.store.counts import count_by
 from semshift.store.lines import write_lines
 from semshift.store.location import cache_folder, existing_store, revision_of, view_statements
 from semshift.store.sandbox import open_sandbox
@@ -150,12 +151,15 @@ class Corpus:
 
     def word(self, typed: str | Word) -> Word:
         """The lemma and part of speech of a word typed in any spelling or form."""
-        if isinstance(typed, Word):
-            return typed
-        [found] = find_words(self, [typed])
-        if not found.word.pos:
-            raise SemshiftError(f"'{typed}' is {found.note}")
-        return found.word
+        return typed if isinstance(typed, Word) else self.words([typed])[0]
+
+    def words(self, typed: Sequence[str]) -> list[Word]:
+        """The same for many, which is far quicker than one by one."""
+        found = find_words(self, typed)
+        for one in found:
+            if not one.word.pos:
+                raise SemshiftError(f"'{one.typed}' is {one.note}")
+        return [one.word for one in found]
 
     def counts(self, words: Sequence[Word], by: str = "feats") -> dict[tuple[Word, str], Counter[str]]:
         """For each word and period, how often it has each value of `feats`, or of `form`."""
@@ -164,11 +168,8 @@ class Corpus:
         counted: dict[tuple[Word, str], Counter[str]] = {
             (w, period): Counter() for w in words for period in self.periods
         }
-        query = (
-            f"SELECT lemma, pos, period, {by}, sum(count) FROM document_counts WHERE lemma IN (SELECT "
-            "unnest(?)) GROUP BY ALL ORDER BY ALL"
-        )
-        for lemma, pos, period, value, count in self.sql(query, [[word.lemma for word in words]]):
+        lemmas = {word.lemma for word in words}
+        for lemma, pos, period, value, count in count_by(self, "lemma", lemmas, f"lemma, pos, period, {by}"):
             if (Word(lemma, pos), period) in counted:
                 counted[Word(lemma, pos), period][value] = count
         return counted

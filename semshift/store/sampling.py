@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from semshift.store.counts import among, only_clusters
 from semshift.store.words import Word
 from semshift.usage import Token, Usage
 
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 
 CANDIDATES = 10_000
 """A commoner word is thinned at random to about this many occurrences before they are put in order."""
-FEW_CLUSTERS = 30
-"""Up to this many lemmas, zone maps skip most of the tokens. Past it, checking them costs more than it saves."""
+FEW_SENTENCES = 200
+"""Up to this many, testing each id against a list is quicker than a join, which unpacks every sentence."""
 SPARES = 4
 """Candidates drawn for each usage wanted, since some will prove to be duplicates."""
 
@@ -77,8 +78,10 @@ def sample_sentences(corpus: "Corpus", period: str, words: int, seed: int) -> li
 
 
 def read_usages(corpus: "Corpus", sentence_ids: NDArray[Any], positions: NDArray[Any]) -> list[Usage]:
+    few = len(sentence_ids) <= FEW_SENTENCES
+    condition = f"list_contains({sentence_ids.tolist()}, id)" if few else "id IN (FROM wanted)"
     found = corpus.arrays(
-        "SELECT id, document_id, text, analysis_ids FROM sentences WHERE id IN (FROM wanted)",
+        f"SELECT id, document_id, text, analysis_ids FROM sentences WHERE {condition}",
         wanted={"id": sentence_ids},
     )
     analysis_ids = np.concatenate(found["analysis_ids"])
@@ -112,7 +115,7 @@ def _occurrences(corpus: "Corpus", words: list[Word], periods: list[str], names:
     places = {word: place for place, word in enumerate(words)}
     if names:
         places = {Word(word.lemma, "PROPN"): place for word, place in places.items() if word.pos == "NOUN"} | places
-    query = "SELECT id, cluster, lemma, pos FROM analyses WHERE lemma IN (SELECT unnest(?))"
+    query = f"SELECT id, cluster, lemma, pos FROM analyses WHERE {among('lemma', len(words))}"
     rows = corpus.sql(query, [[word.lemma for word in words]])
     matches = [
         (id_, cluster, places[word]) for id_, cluster, lemma, pos in rows if (word := Word(lemma, pos)) in places
@@ -122,7 +125,6 @@ def _occurrences(corpus: "Corpus", words: list[Word], periods: list[str], names:
     documents = (
         np.array([(id_, periods.index(period), shuffled) for id_, period, shuffled in rows], np.int32).reshape(-1, 3).T
     )
-    clusters = tuple(set(wanted[1].tolist()))
     has_marks = marked_only or corpus.sql("FROM marks LIMIT 1")
     marks = "JOIN (SELECT DISTINCT sentence_id, position, true AS marked FROM marks) USING (sentence_id, position)"
     return corpus.arrays(
@@ -134,7 +136,7 @@ def _occurrences(corpus: "Corpus", words: list[Word], periods: list[str], names:
         JOIN wanted w ON w.id = t.analysis_id
         JOIN chosen_documents d ON d.id = t.document_id
         {marks if marked_only else f"LEFT {marks}" if has_marks else ""}
-        {f"WHERE t.cluster IN {clusters}" if 0 < len(clusters) <= FEW_CLUSTERS else ""}
+        WHERE {only_clusters(wanted[1].tolist())}
         """,
         wanted={"id": wanted[0].copy(), "place": wanted[2].copy()},
         chosen_documents=dict(zip(("id", "period", "shuffled"), documents.copy(), strict=True)),

@@ -3,10 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from semshift.errors import SemshiftError
+from semshift.store.counts import count_by
 from semshift.text.dictionary import is_known
 from semshift.text.lexemes import lexemes
 from semshift.text.spelling import normalise
@@ -86,37 +85,6 @@ def dictionary_words(form: str) -> list[Word]:
     ]
 
 
-def frequent_words(
-    corpus: "Corpus", pos: str, periods: Sequence[str], least: int, top: int, band: str | None = None
-) -> list[Word]:
-    """The words that are commonest in the period where they are second commonest, so that they can be compared.
-
-    Abbreviations, words that the dictionary lacks, and words that are often names are left out: what
-    changes in them is seldom meaning.
-    """
-    bounds = re.fullmatch(r"\s*(\d+(?:\.\d+)?)?\s*(?:-|\.\.)\s*(\d+(?:\.\d+)?)?\s*", band or "-")
-    if bounds is None:
-        raise SemshiftError(
-            f"'{band}' is not a band of occurrences per million. Write it as 10-500, 10.. or ..500 instead."
-        )
-    words = sum(corpus.sizes[period] for period in periods)
-    rows = corpus.sql(
-        """
-        SELECT lemma FROM (
-            SELECT lemma, period, sum(count) FILTER (pos = $pos) AS own,
-                   coalesce(sum(count) FILTER (pos <> $pos OR feats LIKE '%Abbr=Yes%'), 0) AS other
-            FROM document_counts WHERE pos IN ($pos, 'PROPN') AND list_contains($periods, period)
-            GROUP BY ALL HAVING own >= $least
-        ) WHERE regexp_full_match(lemma, '[а-я][а-я-]+')
-        GROUP BY lemma HAVING count(*) > 1 AND bool_and(other < own / 2) AND sum(own) BETWEEN $fewest AND $most
-        ORDER BY max(own, 2)[2] DESC, lemma
-        """,
-        {"pos": pos, "periods": list(periods), "least": least}
-        | {"fewest": float(bounds[1] or 0) * words / 1e6, "most": float(bounds[2] or 1e6) * words / 1e6},
-    )
-    return list(islice((Word(lemma, pos) for (lemma,) in rows if is_known(lemma)), top))
-
-
 def _split(text: str, pos: str | None) -> tuple[str, str | None]:
     word, _, suffix = text.strip().rpartition("_")
     word, wanted = (word, suffix.upper()) if word and suffix.upper() in UNIVERSAL else (text.strip(), pos)
@@ -127,11 +95,7 @@ def _split(text: str, pos: str | None) -> tuple[str, str | None]:
 def _readings(corpus: "Corpus", column: str, values: set[str]) -> dict[str, Counter[Word]]:
     readings: dict[str, Counter[Word]] = defaultdict(Counter)
     if values:
-        query = (
-            f"SELECT {column}, lemma, pos, sum(count) FROM document_counts WHERE {column} IN (SELECT "
-            "unnest(?)) GROUP BY ALL"
-        )
-        for value, lemma, pos, count in corpus.sql(query, [sorted(values)]):
+        for value, lemma, pos, count in count_by(corpus, column, values, f"{column} AS value, lemma, pos"):
             readings[value][Word(lemma, pos)] = count
     return readings
 

@@ -1,0 +1,44 @@
+"""Counting chosen lemmas or forms, without reading the counts of all the others."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from semshift.store.corpus import Corpus
+
+FEW_CLUSTERS = 30
+"""Up to this many lemmas, zone maps skip most of a table. Past it, checking them costs more than it saves."""
+
+
+def only_clusters(clusters: Collection[int]) -> str:
+    """A condition on `tokens` or `counts` that holds for these clusters, and may hold for others."""
+    return f"cluster IN {tuple(set(clusters))}" if 0 < len(set(clusters)) <= FEW_CLUSTERS else "true"
+
+
+def among(column: str, count: int) -> str:
+    """A condition that the column is in a list, the query's parameter, of that many values.
+
+    A function is tested during the scan, which spares reading the other columns of most rows, but it walks the list.
+    """
+    return f"list_contains(?, {column})" if count <= FEW_CLUSTERS else f"{column} IN (SELECT unnest(?))"
+
+
+def count_by(corpus: "Corpus", column: str, values: Collection[str], groups: str) -> list[tuple[Any, ...]]:
+    """`groups` and their counts, where the lemma or the form is among `values`.
+
+    The `document_counts` view gives the same, but for a list DuckDB joins all of it before it filters.
+    """
+    execute = corpus.connection.execute
+    execute(
+        f"""CREATE OR REPLACE TEMP TABLE counted AS FROM (
+            SELECT id, cluster, lemma, pos, feats, replace(lower(modern), 'ё', 'е') AS form FROM analyses
+        ) WHERE {among(column, len(values))}""",
+        [list(values)],
+    )
+    clusters = [cluster for (cluster,) in execute("SELECT DISTINCT cluster FROM counted").fetchall()]
+    return execute(f"""
+        SELECT {groups}, sum(count) FROM (
+            SELECT analysis_id, period, sum(count) AS count FROM counts JOIN period_documents d ON d.id = document_id
+            WHERE analysis_id IN (SELECT id FROM counted) AND {only_clusters(clusters)} GROUP BY ALL
+        ) JOIN counted ON id = analysis_id GROUP BY ALL ORDER BY ALL
+    """).fetchall()
