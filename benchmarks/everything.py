@@ -25,7 +25,7 @@ from semshift.report.server import create_app
 from semshift.store.vocabulary import frequent_words
 
 # The share of the corpus, the words that counts are asked for, and the words that are encoded.
-SIZES = {"small": (0.04, 5, 1), "large": (0.5, 200, 4)}
+SIZES = {"small": (0.04, 5, 1), "large": (0.3, 200, 3)}
 PAIR = {"from_period": "pre-soviet", "to_period": "soviet"}
 ENDS = ("--from", "pre-soviet", "--to", "soviet")
 

@@ -80,6 +80,10 @@ def dask():
             process.wait()
 
 
+def ingest_command():
+    return "ingest", jsonl("texts.jsonl", *sample_documents()), "--load", write("p.py", PLUGIN), "--tagger", "stalling"
+
+
 def killing_midway(cli, command, victim=lambda: min(pids("stalled"))):
     write("stall", "")
     with ThreadPoolExecutor(1) as pool:
@@ -95,14 +99,7 @@ def killing_midway(cli, command, victim=lambda: min(pids("stalled"))):
 
 def test_a_cluster_that_loses_a_worker_tags_as_this_machine_does(cli, dask):
     address, (_, *workers) = dask
-    command = (
-        "ingest",
-        jsonl("texts.jsonl", *sample_documents()),
-        "--load",
-        write("p.py", PLUGIN),
-        "--tagger",
-        "stalling",
-    )
+    command = ingest_command()
     result = killing_midway(cli, (*command, "--scheduler", address, "--db", "cluster.duckdb"))
     assert result.status == 0, result.err
     assert pids("worked") == {worker.pid for worker in workers}
@@ -122,14 +119,7 @@ def test_a_cluster_that_loses_a_worker_scores_as_this_machine_does(cli, dask, de
 
 def test_a_lost_scheduler_is_explained(cli, dask):
     address, (scheduler, *_) = dask
-    command = (
-        "ingest",
-        jsonl("texts.jsonl", *sample_documents()),
-        "--load",
-        write("p.py", PLUGIN),
-        "--tagger",
-        "stalling",
-    )
+    command = ingest_command()
     result = killing_midway(
         lambda *arguments: cli(*arguments, DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT="1s"),
         (*command, "--scheduler", address),

@@ -48,6 +48,12 @@ def test_a_file_that_expands_too_far_is_refused_before_any_is_stored(name, pack)
     assert "times its size" in refusal(name, content)
 
 
+def test_a_damaged_gzip_stream_is_explained():
+    content = bytearray(gzip.compress("Вот текст. ".encode() * 99))
+    content[10] = 0xFF
+    assert "that the file is whole" in refusal("a.txt.gz", bytes(content))
+
+
 def test_a_compressed_member_of_a_zip_is_read():
     add(write("a.zip", zipped({"1950.txt.gz": gzip.compress("Вот текст.".encode())})))
     assert column("SELECT text FROM sentences") == ["Вот текст."]

@@ -277,3 +277,11 @@ def test_the_substring_rule_gives_the_papers_figures(cli, data):
     }
     found = [float(rows[track][metric]) for metric in ("ap_trapezoid", "ap_step") for track in ("rt", "ae2")]
     assert found == pytest.approx([0.787, 0.719, 0.616, 0.515], abs=0.003)
+
+
+def test_a_published_file_of_vectors_is_read_as_gensim_reads_it(data):
+    path = data / "formats" / "word2vec_small.vec"
+    theirs = KeyedVectors.load_word2vec_format(path)
+    ours = read_vectors(path)
+    assert ours.keys == theirs.index_to_key
+    assert ours.matrix == pytest.approx(theirs.vectors)

@@ -26,11 +26,12 @@ class Pool(Protocol):
 class Executor:
     """`jobs` local processes, by default one for each core; or the Dask cluster at `scheduler`.
 
-    Workers start at first need, and keep their models until it is closed.
+    Workers start at first need, and keep their models until it is closed. With `recycle`, a local one is replaced once
+    it has grown by 300 MB, as a tagger does with every form that it remembers.
     """
 
-    def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
-        self.jobs, self.scheduler = jobs, scheduler
+    def __init__(self, jobs: int | None = None, scheduler: str | None = None, recycle: bool = False) -> None:
+        self.jobs, self.scheduler, self.recycle = jobs, scheduler, recycle
         self._pool: Pool | None = None
         self._stack = ExitStack()
 
@@ -64,4 +65,4 @@ class Executor:
     def _start(self) -> AbstractContextManager[Pool]:
         from semshift.execution import cluster, local
 
-        return cluster.connect(self.scheduler) if self.scheduler else local.start(self.jobs)
+        return cluster.connect(self.scheduler) if self.scheduler else local.start(self.jobs, self.recycle)

@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
@@ -28,10 +29,12 @@ class Processes(NamedTuple):
 
 
 @contextmanager
-def start(jobs: int | None) -> Iterator[Processes]:
+def start(jobs: int | None, recycle: bool) -> Iterator[Processes]:
+    warnings.filterwarnings("ignore", ".*more memory than when it started", module="loky")  # That is by design.
     size = jobs or loky.cpu_count(only_physical_cores=True)
+    environment = _ENVIRONMENT | {"LOKY_MAX_MEMORY_LEAK_SIZE": "3e8" if recycle else "1e15"}
     # loky spawns on every system, and unlike multiprocessing it does not run the caller's script again.
-    pool = loky.ProcessPoolExecutor(size, env=_ENVIRONMENT, initializer=_start_worker, initargs=(os.getpid(),))
+    pool = loky.ProcessPoolExecutor(size, env=environment, initializer=_start_worker, initargs=(os.getpid(),))
     try:
         yield Processes(size, pool.submit)
     except loky.BrokenProcessPool as error:

@@ -96,7 +96,7 @@ def retag(
         with connection.begin():
             outdated = select(tables.documents).where(tables.documents.c.tagger != version).order_by("id")
             rows = [dict(row) for row in connection.execute(outdated).mappings()]
-        with progress("Tagging", len(rows), "documents") as bar, Executor(jobs, scheduler) as executor:
+        with progress("Tagging", len(rows), "documents") as bar, Executor(jobs, scheduler, recycle=True) as executor:
             writer = Writer(connection)
             pending = _read_back(writer, rows, version)
             load(writer, pending, tagger, registry, executor, lambda done, _: bar.update(done))

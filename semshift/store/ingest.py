@@ -67,7 +67,7 @@ def ingest(
         return report
     with (
         writable(store_path(db)) as connection,
-        Executor(jobs, scheduler) as executor,
+        Executor(jobs, scheduler, recycle=True) as executor,
         progress("Indexing", None, "words") as bar,
     ):
 
