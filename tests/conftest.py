@@ -19,6 +19,9 @@ from semshift.demo import SAMPLE, build_demo
 from semshift.scoring.transformer.hub import locate
 from semshift.store import tables
 
+if "PYTEST_XDIST_WORKER" in os.environ:  # Threads that wait by spinning would starve the other worker.
+    os.environ["OMP_NUM_THREADS"] = "1"
+
 ROOT = Path(__file__).parents[1]
 SHIFTED = "спутник свалка пионер ударник мышь сеть крыша машина приложение вирус".split()
 WORDS = (SAMPLE / "words.txt").read_text(encoding="utf-8").split()

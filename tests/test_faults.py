@@ -103,7 +103,7 @@ def test_training_word_vectors_survives(demo):
 
 
 def test_training_an_adapter_survives(tiny_bert, labelled):
-    options = (f"encoder={tiny_bert}", "layer=2", "frozen=0", "rank=2", "epochs=300")
+    options = (f"encoder={tiny_bert}", "layer=2", "frozen=0", "rank=2", "epochs=150")
     command = ("train", "wic", *labelled, "--output", "a.safetensors", *(f"-o{option}" for option in options))
     survives(
         command,

@@ -12,6 +12,7 @@ from conftest import add, column, write
 import semshift
 from semshift import limits
 from semshift.readers import document, plain
+from semshift.text.sentences import MAX_BYTES
 
 TEI = "<TEI><teiHeader/><text>{}</text></TEI>"
 
@@ -123,4 +124,4 @@ def test_text_with_no_break_goes_in_whole_in_short_sentences(monkeypatch, unit):
     add(write("1950.txt", text))
     sentences = column("SELECT text FROM sentences ORDER BY id")
     assert "".join("".join(sentences).split()) == "".join(text.split())
-    assert max(map(len, sentences)) <= 50_000
+    assert max(map(len, sentences)) <= MAX_BYTES

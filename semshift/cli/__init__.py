@@ -8,7 +8,8 @@ import logging
 import os
 import signal
 import sys
-from typing import Annotated
+import threading
+from typing import Annotated, Any
 
 import typer
 
@@ -102,7 +103,15 @@ def main() -> None:
         interrupts.append(raised)
         raise KeyboardInterrupt
 
+    def unraisable(details: Any) -> None:
+        """Ctrl-C that lands in a destructor cannot leave it, so it is raised again a moment later."""
+        if isinstance(details.exc_value, KeyboardInterrupt):
+            threading.Timer(0.005, signal.raise_signal, [signal.SIGINT]).start()
+        else:
+            sys.__unraisablehook__(details)
+
     signal.signal(signal.SIGINT, interrupt)
+    sys.unraisablehook = unraisable
     try:
         app(prog_name="semshift")
     except BaseException as error:

@@ -21,6 +21,8 @@ BATCH_CHARACTERS = 1_600_000
 BATCH_DOCUMENTS = 20_000
 RUN_TOKENS = 2_500_000
 """Longer runs make a lemma quicker to find, and take more memory to sort."""
+RUN_BYTES = 100_000_000
+"""Ordinary text reaches the tokens first."""
 
 
 @dataclass
@@ -68,7 +70,10 @@ def load(
         for row, replaces in waiting.popleft():
             rows.append(row)
             replaced += [row["id"]] if replaces else []
-        if sum(len(part.analysis_ids) for part in parts) >= RUN_TOKENS:
+        if (
+            sum(len(part.analysis_ids) for part in parts) >= RUN_TOKENS
+            or sum(part.sentences.nbytes + part.analyses.nbytes for part in parts) >= RUN_BYTES
+        ):
             commit()
     if rows:
         commit()

@@ -10,19 +10,21 @@ from semshift.store.words import Word
 from semshift.text.dictionary import analyser, is_known
 from semshift.text.spelling import fold
 
-PLURAL_SHARE = 1 / 3
+PLURAL_SHARE, BARE_SHARE = 1 / 3, 0.9
 _CANDIDATES = """
     WITH kinds AS (
         SELECT id, lemma, pos = $pos AS own, pos <> $pos OR feats LIKE '%Abbr=Yes%' AS other,
-               form <> lower(form) AS capital, gram_number IS NOT DISTINCT FROM 'Plur' AS plural
+               form <> lower(form) AS capital, gram_number IS NOT DISTINCT FROM 'Plur' AS plural,
+               lower(modern) = lemma AS bare
         FROM analyses WHERE pos IN ($pos, 'PROPN') AND regexp_full_match(lemma, '[а-я][а-я-]+')
     ), in_periods AS (
         SELECT lemma, sum(count * own::INT) AS usages, sum(count * other::INT) AS others,
-               sum(count * (own AND capital)::INT) AS capitals, sum(count * (own AND plural)::INT) AS plurals
+               sum(count * (own AND capital)::INT) AS capitals, sum(count * (own AND plural)::INT) AS plurals,
+               sum(count * (own AND bare)::INT) AS bares
         FROM counts JOIN kinds ON kinds.id = analysis_id JOIN period_documents d ON d.id = document_id
         WHERE list_contains($periods, period) GROUP BY lemma, period HAVING usages >= $least
     )
-    SELECT lemma, max(plurals / usages) FROM in_periods GROUP BY lemma
+    SELECT lemma, max(plurals / usages), max(bares / usages) FROM in_periods GROUP BY lemma
     HAVING count(*) > 1 AND bool_and(greatest(others, capitals) < usages / 2) AND sum(usages) BETWEEN $fewest AND $most
     ORDER BY max(usages, 2)[2] DESC, lemma
 """
@@ -34,7 +36,7 @@ def frequent_words(
     """The words that are commonest in the period where they are second commonest, so that they can be compared.
 
     Left out are those in which what changes is seldom meaning: abbreviations, words that the dictionary lacks, words
-    that are often names or headings, and nouns whose plural is also another noun.
+    that are often names or headings, and nouns that are easily taken for other words.
     """
     bounds = re.fullmatch(r"\s*(\d+(?:\.\d+)?)?\s*(?:-|\.\.)\s*(\d+(?:\.\d+)?)?\s*", band or "-")
     if bounds is None:
@@ -49,10 +51,16 @@ def frequent_words(
     )
     fit = (
         Word(lemma, pos)
-        for lemma, plural in rows
-        if is_known(lemma) and not (pos == "NOUN" and plural >= PLURAL_SHARE and _shares_its_plural(lemma))
+        for lemma, plural, bare in rows
+        if is_known(lemma) and not (pos == "NOUN" and _often_mistagged(lemma, plural, bare))
     )
     return list(islice(fit, top))
+
+
+def _often_mistagged(lemma: str, plural: float, bare: float) -> bool:
+    """A noun that is hardly ever declined, and is spelt as another part of speech, is mostly that: суть, 'they are'."""
+    homograph = bare >= BARE_SHARE and any("NOUN" not in parse[1] for parse in analyser().parse(lemma))
+    return homograph or (plural >= PLURAL_SHARE and _shares_its_plural(lemma))
 
 
 def _shares_its_plural(lemma: str) -> bool:

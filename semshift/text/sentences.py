@@ -1,5 +1,6 @@
 """Finding where sentences end. Each rule looks at all tokens at once."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from semshift.text.tokens import Indices, Mask, Spans, TokenBatch, find_tokens
 
 MAX_TOKENS, MAX_BYTES = 400, 4_000
 """Text with no sentence end is cut at either. One string over 4 KB makes DuckDB leave 120,000 others uncompressed."""
+
+_ENDLESS = re.compile(rf"\S{{{MAX_BYTES // 4}}}")
 
 # These stand before a name or a number, so they never end a sentence.
 LEADING = """акад ап арх бл бр бульв вел вм ген гл гор гр губ дер доц зав зам им имп инж кап кн корр куб лат м мин
@@ -32,6 +35,9 @@ class Segmented(NamedTuple):
 def segment(texts: Sequence[str], split: bool = True) -> Segmented:
     """Sentences and tokens of several texts. A line break always ends a sentence; without `split`, only it does."""
     spans = find_tokens("\n".join(texts))
+    if (spans.ends - spans.starts).max(initial=0) > MAX_BYTES:  # No word is so long, and the store could not hold it.
+        texts = [_ENDLESS.sub("\\g<0>\n", text) for text in texts]
+        spans = find_tokens("\n".join(texts))
     spans, encoded = split_compounds(spans, spans.cut(spans.starts, spans.ends).dictionary_encode())
     ends = spans.lines != np.append(spans.lines[1:], -1)
     if split:
