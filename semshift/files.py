@@ -42,7 +42,7 @@ class Source:
     def name(self) -> PurePath:
         """The file's name without the suffix of its compression."""
         name = PurePath(PurePath(self.member or self.path).name)
-        return PurePath(name.stem) if name.suffix.lower() in COMPRESSED else name
+        return PurePath(name.stem) if self._is_compressed else name
 
     @property
     def suffix(self) -> str:

@@ -25,7 +25,8 @@ def run_examples(name, cli, capsys):
             for line in code.splitlines():
                 result = cli(*shlex.split(line, comments=True)[1:])
                 assert result.status == 0, result.err
-                assert result.out or re.search("Added|Wrote|Removed|report is", result.err)
+                wrote = re.search("Added|Wrote|Removed|report is", result.err)
+                assert len(result.out.splitlines()) > 1 or wrote or line.endswith("--undo"), line
 
 
 @pytest.mark.parametrize("name", ["evidence.md", "ranking.md", "sql.md"])

@@ -4,12 +4,11 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from conftest import ROOT, WORDS, add, column, jsonl, query, write
+from conftest import ROOT, WORDS, add, column, jsonl, query, sample_documents, write
 from sqlalchemy import inspect
 
 import semshift
 from semshift import Corpus, SemshiftError, Subcorpus
-from semshift.demo import SAMPLE
 from semshift.store import export, loading, tables
 from semshift.store.location import DEFAULT_STORE, REVISION
 from semshift.store.schema import writable
@@ -86,10 +85,7 @@ def test_a_second_ingest_changes_nothing(library):
 
 
 def test_workers_and_runs_do_not_change_the_result(monkeypatch):
-    lines = (SAMPLE / "soviet.txt").read_text(encoding="utf-8").splitlines()
-    file = jsonl(
-        "many.jsonl", *({"text": " ".join(lines[at : at + 8]), "year": 1950} for at in range(0, len(lines), 8))
-    )
+    file = jsonl("many.jsonl", *sample_documents())
     add(file, db="plain.duckdb", jobs=1)
     monkeypatch.setattr(loading, "BATCH_CHARACTERS", 2000)
     monkeypatch.setattr(loading, "RUN_TOKENS", 700)
