@@ -59,7 +59,11 @@ class Source:
             with ExitStack() as stack:
                 stream: IO[bytes] = stack.enter_context(self.path.open("rb"))
                 if self.member:
-                    stream = stack.enter_context(stack.enter_context(zipfile.ZipFile(stream)).open(self.member))
+                    archive = stack.enter_context(zipfile.ZipFile(stream))
+                    try:
+                        stream = stack.enter_context(archive.open(self.member))
+                    except RuntimeError as error:
+                        raise self.error("has a password or a rare compression. Unpack the archive first.") from error
                 if self._is_compressed:
                     unpacked = stack.enter_context(xopen(stream, "rb", threads=0))
                     stream = io.BufferedReader(Unpacking(unpacked, stream), HEAD_BYTES)
@@ -69,6 +73,18 @@ class Source:
         except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             reason = getattr(error, "strerror", None) or error
             raise self.error(f"cannot be read ({reason}). Check the path, and that the file is whole.") from error
+
+    @contextmanager
+    def archive(self) -> Iterator[zipfile.ZipFile]:
+        """The file as a zip, unless it unpacks too far."""
+        with self.binary() as stream:
+            try:
+                archive = zipfile.ZipFile(stream)
+            except (OSError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+                raise self.error(f"is not a whole zip archive ({error}). Download or pack it again.") from error
+            with archive:
+                limits.check_members(archive.infolist(), self.path.stat().st_size)
+                yield archive
 
     @property
     def _is_compressed(self) -> bool:
@@ -109,12 +125,13 @@ class Source:
         except UnicodeError as error:
             raise self.error(f"starts as {encoding} but does not go on so ({error}). Save it as UTF-8.") from error
 
-    def lines(self, keep_ends: bool = False) -> Iterator[tuple[int, str]]:
+    def lines(self, keep_ends: bool = False, longest: int | None = None) -> Iterator[tuple[int, str]]:
         """Each line without its line break, numbered from 1."""
+        longest = longest or limits.LINE_CHARACTERS
         with self.text() as stream:
-            for number, line in enumerate(iter(partial(stream.readline, limits.LINE_CHARACTERS + 1), ""), 1):
-                if len(line) > limits.LINE_CHARACTERS:
-                    raise self.error(f"is over {limits.LINE_CHARACTERS:,} characters long. Split it.", number)
+            for number, line in enumerate(iter(partial(stream.readline, longest + 1), ""), 1):
+                if len(line) > longest:
+                    raise self.error(f"is over {longest:,} characters long. Split it.", number)
                 # Files joined with `cat` keep their byte-order marks inside.
                 yield number, (line if keep_ends else line.rstrip("\n")).lstrip("\ufeff")
 

@@ -6,10 +6,17 @@ from typing import IO, Any
 from zipfile import ZipInfo
 
 LINE_CHARACTERS = 50_000_000
-"""Of a line or a cell, where one is a record. War and Peace has 3 million. Running text has no such limit."""
+"""Of a line or a table's row, where one is a record. War and Peace has 3 million. Running text has no such limit."""
+TOKEN_LINE_CHARACTERS = 100_000
+"""In a file with a token on each line."""
 DOCUMENT_CHARACTERS = 200_000_000
-"""Of what must be parsed whole: one XML text with its markup, or a JSON list."""
-DOCUMENT_ELEMENTS = 5_000_000
+"""Of what must be parsed whole: one XML text with its markup, a JSON list, or a workbook."""
+# Parsed, each of these takes some 50 times the room that it does in the file.
+XML_NODES = 8_000_000
+"""Tags and attributes."""
+JSON_MARKS = 20_000_000
+"""Commas and opening brackets."""
+ROW_SEPARATORS = 5_000_000
 XML_DEPTH = 256
 """libxml2's own."""
 SHEET_CELLS = 30_000_000

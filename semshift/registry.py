@@ -60,7 +60,7 @@ class Entry:
         """Turn a crash inside the plugin into an error that names it and the line."""
         try:
             yield
-        except (SemshiftError, OSError):
+        except (SemshiftError, OSError, MemoryError):
             raise
         except Exception as error:
             raise SemshiftError(f"the {self.kind} '{self.name}' failed: {_describe(error)}") from error

@@ -1,21 +1,22 @@
 """Tables as people save them: any separator, XLSX or Parquet, with titles above and gaps between."""
 
 import csv
-import io
 import re
 import unicodedata
-import zipfile
 from collections.abc import Callable, Collection, Iterator, Mapping
-from itertools import chain, dropwhile, islice
+from itertools import chain, count, dropwhile, islice
+from typing import Any
 
 from semshift import limits
 from semshift.files import Source
+from semshift.workbooks import read_sheets
 
 SEPARATORS = "\t;,|"
 SPREADSHEETS = (".xlsx", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".parquet", *SPREADSHEETS)
 TITLE_ROWS = 30
-_FILLED_CELL = re.compile(rb'[<:]c [^<>]*?r="([A-Z]{1,4})(\d{1,9})"[^<>]*>\s*<(?!/)(?:\w+:)?[vfi]')
+PARQUET_ROWS = 16
+"""Few at a time: every row may stand for the same long text."""
 
 Row = tuple[int, list[str]]
 Columns = Mapping[str, Collection[str]]
@@ -32,9 +33,9 @@ def heading(cell: str) -> str:
 def read_rows(source: Source, starts: Callable[[list[str]], bool]) -> Iterator[Row]:
     """The numbered rows that are not empty, from the first that `starts` accepts. Nothing if none does."""
     if source.suffix in SPREADSHEETS:
-        tables = _sheets(source)
+        tables: Iterator[Iterator[Row]] = map(_as_text, read_sheets(source))
     elif source.suffix == ".parquet":
-        tables = iter([_parquet(source)])
+        tables = iter([_as_text(_parquet(source))])
     else:
         tables = iter([_separated(source, _separator(source, starts))])
     for table in tables:
@@ -111,75 +112,63 @@ def _split(line: str, separator: str) -> Iterator[list[str]]:
 
 def _separated(source: Source, separator: str) -> Iterator[Row]:
     quoted = separator != "\t" or _quotes_cells(source)
-    reader = csv.reader(
-        (text for _, text in source.lines(keep_ends=True)),
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=separator != "\t",
-        strict=True,
-    )
     line = 1
     try:
-        for cells in reader:
+        for cells, last in _parsed(source, separator, csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE):
             yield line, cells
-            line = reader.line_num + 1
+            line = last + 1
     except csv.Error as error:
-        raise source.error(f"a quoted cell does not close ({error}). Double the quotes inside it.", line) from error
+        raise source.error(
+            f"a quoted cell does not close, or the row is too long ({error}). Double the quotes inside a cell.", line
+        ) from error
 
 
 def _quotes_cells(source: Source) -> bool:
     """Corpus files with tabs mostly use no quoting, so a cell may open with a quotation mark of its own."""
     try:
-        rows = csv.reader((text for _, text in source.lines(keep_ends=True)), delimiter="\t", strict=True)
-        return not any("\t" in cell and "\n" in cell for cells in rows for cell in cells)
+        rows = _parsed(source, "\t", csv.QUOTE_MINIMAL)
+        return not any("\t" in cell and "\n" in cell for cells, _ in rows for cell in cells)
     except csv.Error:
         return False
 
 
-def _sheets(source: Source) -> Iterator[Iterator[Row]]:
-    from python_calamine import CalamineError, CalamineWorkbook
+def _parsed(source: Source, separator: str, quoting: Any) -> Iterator[tuple[list[str], int]]:
+    """Each row with its last line. Quoted line breaks could stretch one row over the whole file."""
+    characters = separators = 0
 
-    try:
-        with source.binary() as stream:
-            content = io.BytesIO(stream.read())
-            if zipfile.is_zipfile(content):
-                _check_workbook(source, content)
-            content.seek(0)
-            book = CalamineWorkbook.from_filelike(content)
-        for name in book.sheet_names:
-            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            yield ((line, [cell_text(cell) for cell in row]) for line, row in enumerate(rows, 1))
-    except CalamineError as error:
-        raise source.error(f"is not a readable spreadsheet ({error}). Save it again as XLSX or CSV.") from error
-
-
-def _check_workbook(source: Source, content: io.BytesIO) -> None:
-    """A sheet is read as a full grid, so one stray cell in its far corner would ask for 500 GB."""
-    with zipfile.ZipFile(content) as book:
-        limits.check_members(book.infolist(), len(content.getbuffer()))
-        for name in book.namelist():
-            cells = _FILLED_CELL.findall(book.read(name)) if "worksheets/" in name else []
-            letters = max(((len(column), column) for column, _ in cells), default=(0, b""))[1]
-            width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
-            if cells and width * (height := max(int(row) for _, row in cells)) > limits.SHEET_CELLS:
-                raise source.error(
-                    f"a sheet reaches column {letters.decode()} and row {height:,}, over {limits.SHEET_CELLS:,} cells. "
-                    "Delete stray cells, or save it as CSV."
+    def lines() -> Iterator[str]:
+        nonlocal characters, separators
+        for _, text in source.lines(keep_ends=True):
+            characters, separators = characters + len(text), separators + text.count(separator)
+            if characters > limits.LINE_CHARACTERS or separators > limits.ROW_SEPARATORS:
+                raise csv.Error(
+                    f"a row may have {limits.LINE_CHARACTERS:,} characters and {limits.ROW_SEPARATORS:,} separators"
                 )
+            yield text
+
+    reader = csv.reader(lines(), delimiter=separator, quoting=quoting, skipinitialspace=separator != "\t", strict=True)
+    for cells in reader:
+        characters = separators = 0
+        yield cells, reader.line_num
 
 
-def _parquet(source: Source) -> Iterator[Row]:
+def _as_text(rows: Iterator[tuple[int, list[Any]]]) -> Iterator[Row]:
+    return ((line, list(map(cell_text, cells))) for line, cells in rows)
+
+
+def _parquet(source: Source) -> Iterator[tuple[int, list[Any]]]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
         with source.binary() as stream:
-            table = pq.ParquetFile(stream)
+            table, packed, unpacked = pq.ParquetFile(stream), source.path.stat().st_size, 0
             groups = map(table.metadata.row_group, range(table.metadata.num_row_groups))
-            limits.check_expansion(sum(group.total_byte_size for group in groups), source.path.stat().st_size)
+            limits.check_expansion(sum(group.total_byte_size for group in groups), packed)
             yield 0, table.schema_arrow.names
-            rows = (row for batch in table.iter_batches(256) for row in batch.to_pylist())
-            for line, row in enumerate(rows, 1):
-                yield line, [cell_text(cell) for cell in row.values()]
+            lines = count(1)
+            for batch in table.iter_batches(PARQUET_ROWS, use_threads=False):
+                limits.check_expansion(unpacked := unpacked + batch.nbytes, packed)
+                yield from ((next(lines), list(row.values())) for row in batch.to_pylist())
     except pa.ArrowException as error:
         raise source.error(f"is not readable as Parquet ({error}). Export it again.") from error

@@ -6,12 +6,15 @@ import zipfile
 from pathlib import Path
 
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from conftest import add, column, write
 
 import semshift
 from semshift import limits
 from semshift.readers import document, plain
+from semshift.similarity.formats import read_vectors
 from semshift.text.sentences import MAX_BYTES
 
 TEI = "<TEI><teiHeader/><text>{}</text></TEI>"
@@ -75,15 +78,23 @@ def test_paths_in_an_archive_reach_no_other_file():
     [
         ("a.jsonl", '{"text": "' + "а " * 1000 + '"}', "line 1: is over 1,000 characters"),
         ("a.csv", "text,year\n" + "а " * 1000 + ",1950", "line 2: is over 1,000 characters"),
-        ("a.conllu", "# текст " * 200, "line 1: is over 1,000 characters"),
+        ("a.csv", "text,year\nа" + ',"а\nб"' * 1000, "line 2: a quoted cell does not close, or the row is too long"),
+        ("a.csv", "text,year\n" + "," * 200, "100 separators"),
+        ("a.conllu", "# текст " * 20_000, "line 1: is over 100,000 characters"),
+        ("a.vert", "<s>\n" + "ж" * 200_000, "line 2: is over 100,000 characters"),
+        ("a.json", '[{"text": "а", "more": [' + "{}," * 20_000 + "{}]}]", "30,000 commas and brackets"),
+        ("a.xml", TEI.format('<p a="" b="" c=""/>' * 1000), "3,000 tags and attributes"),
         ("a.json", "[" + '{"text": "а"},\n' * 9000 + "{}]", "Put one object on each line"),
-        ("a.xml", TEI.format("<p>Слово.</p>" * 20_000), "Split it into volumes"),
+        ("a.xml", TEI.format("<p>" + "Слово. " * 20_000 + "</p>"), "Split it into volumes"),
     ],
     ids=lambda value: value[:12],
 )
 def test_a_line_or_document_past_its_limit_is_refused(monkeypatch, name, content, problem):
     monkeypatch.setattr(limits, "LINE_CHARACTERS", 1000)
     monkeypatch.setattr(limits, "DOCUMENT_CHARACTERS", 100_000)
+    monkeypatch.setattr(limits, "ROW_SEPARATORS", 100)
+    monkeypatch.setattr(limits, "JSON_MARKS", 30_000)
+    monkeypatch.setattr(limits, "XML_NODES", 3_000)
     assert problem in refusal(name, content)
 
 
@@ -112,8 +123,71 @@ def test_a_stray_cell_in_a_far_corner_is_refused_but_a_style_there_is_not():
     book.save("styled.xlsx")
     book.active["XFD1048576"] = "x"
     book.save("stray.xlsx")
-    assert "column XFD and row 1,048,576" in refusal("a.xlsx", Path("stray.xlsx").read_bytes())
+    assert "column 16,384 and row 1,048,576" in refusal("a.xlsx", Path("stray.xlsx").read_bytes())
     assert add("styled.xlsx", period="soviet").words == 1
+
+
+def ods(*rows):
+    """Each row is how often it repeats, then the text and the repeats of each cell."""
+    xml = "".join(
+        f'<table:table-row table:number-rows-repeated="{repeats}">'
+        + "".join(
+            f'<table:table-cell table:number-columns-repeated="{times}"'
+            + (f' office:value-type="string"><text:p>{text}</text:p></table:table-cell>' if text else "/>")
+            for text, times in cells
+        )
+        + "</table:table-row>"
+        for repeats, *cells in [(1, ("text", 1)), (1, ("Слово.", 1)), *rows]
+    )
+    parts = {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "META-INF/manifest.xml": "<manifest/>"}
+    return zipped(parts | {"content.xml": f'<table:table table:name="a">{xml}</table:table>'})
+
+
+def test_an_ods_sheet_is_measured_with_its_repeats():
+    blank = (1_000_000, ("", 1024))
+    assert "column 91 and row 1,000,003" in refusal("a.ods", ods(blank, (1, ("", 90), ("x", 1))))
+    assert "a workbook may hold" in refusal("a.ods", ods((1_000_000, ("слово " * 100, 1))))
+    assert add(write("a.ods", ods(blank)), period="soviet").words == 1
+
+
+def test_one_text_that_many_cells_share_is_counted_for_each():
+    cells = "".join(f'<row><c r="A{row}" t="s"><v>0</v></c></row>' for row in range(1, 10_000))
+    parts = {"xl/sharedStrings.xml": f"<sst><si><t>{'слово ' * 5000}</t></si></sst>", "xl/worksheets/sheet1.xml": cells}
+    assert "a workbook may hold" in refusal("a.xlsx", zipped(parts))
+    texts = pa.DictionaryArray.from_arrays([0] * 3000, ["слово " * 200_000])
+    pq.write_table(pa.table({"text": texts}), "b.parquet", store_schema=False, compression="zstd")
+    assert "times its size" in refusal("a.parquet", Path("b.parquet").read_bytes())
+
+
+def test_a_zip_with_a_password_is_explained():
+    content = bytearray(zipped({"a.txt": "Текст."}))
+    content[content.rindex(b"PK\1\2") + 8] |= 1
+    assert "has a password" in refusal("a.zip", bytes(content))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "problem"),
+    [
+        ("a.vec", b"2000000000 2\nword 1 2\n", "counts more than it can hold"),
+        ("a.zip", zipped({"model.txt": b" " * 40_000_000}), "times its size"),
+    ],
+    ids=["header", "zip"],
+)
+def test_word_vectors_cannot_ask_for_more_room_than_they_fill(name, content, problem):
+    with pytest.raises(semshift.SemshiftError, match=problem):
+        read_vectors(write(name, content))
+
+
+def test_one_line_of_tagged_words_is_stored_in_parts(monkeypatch):
+    monkeypatch.setattr(document, "PART_TOKENS", 1000)
+    report = add(write("1950.txt", " ".join(f"кот{number}_NOUN" for number in range(5000))))
+    assert (report.documents, report.words) == (4, 5000)
+
+
+def test_running_out_of_memory_is_explained(cli, demo):
+    plugin = "from semshift import hookimpl\n@hookimpl\ndef register_scorers(register):\n"
+    plugin += "    register('greedy', lambda options: bytearray(1 << 60))"
+    assert "error: out of memory" in cli("rank", "--plugin", write("p.py", plugin), "--db", demo).err
 
 
 @pytest.mark.parametrize("unit", ["слово ", "ж", "а-", "а,", "1."])

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
+from semshift import limits
 from semshift.files import Source
-from semshift.readers.document import PART_TOKENS, Document, Sentence, gather
+from semshift.readers.document import HELD_TOKENS, Document, Sentence, gather
 from semshift.readers.fields import describe, pick
 from semshift.text.tags import Tag, read_tag
 
@@ -29,9 +30,9 @@ def _conllu_sentences(source: Source) -> Iterator[tuple[Document, Sentence]]:
     text: str | None = None
     forms: list[str] = []
     tags: list[Tag | None] = []
-    for number, padded in chain(source.lines(), [(0, "")]):
+    for number, padded in chain(source.lines(longest=limits.TOKEN_LINE_CHARACTERS), [(0, "")]):
         line = padded.strip()
-        if forms and (not line or line.startswith(("#", "1\t")) or len(forms) >= PART_TOKENS):
+        if forms and (not line or line.startswith(("#", "1\t")) or len(forms) >= HELD_TOKENS):
             yield document, Sentence.from_tokens(forms, tags, text)
             text, forms, tags = None, [], []
         if line.startswith("#"):
@@ -65,11 +66,11 @@ def _vertical_sentences(source: Source) -> Iterator[tuple[Document, Sentence]]:
     forms: list[str] = []
     tags: list[Tag | None] = []
     in_sentence = False
-    for number, padded in chain(source.lines(), [(0, "</s>")]):
+    for number, padded in chain(source.lines(longest=limits.TOKEN_LINE_CHARACTERS), [(0, "</s>")]):
         line = padded.strip()
         structure = _STRUCTURE.fullmatch(line)
         name = structure[2].lower() if structure else None
-        if forms and (name in ("s", "p", "doc", "text") or not (line or in_sentence) or len(forms) >= PART_TOKENS):
+        if forms and (name in ("s", "p", "doc", "text") or not (line or in_sentence) or len(forms) >= HELD_TOKENS):
             yield document, Sentence.from_tokens(forms, tags)
             forms, tags = [], []
         if structure and name == "s":

@@ -6,11 +6,14 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self
 
 from semshift.files import Source
+from semshift.text.sentences import MAX_TOKENS
 from semshift.text.tags import Tag
 
 PART_CHARACTERS = 4_000_000
 """A longer text is stored in parts, so that memory stays flat and an interrupted ingest resumes."""
 PART_TOKENS = 100_000
+HELD_TOKENS = 2 * MAX_TOKENS
+"""A reader hands on a sentence that has grown this long, which the store would cut anyway."""
 
 _NO_SPACE_BEFORE = re.compile(r"[.,:;!?…»)\]]+")
 _NO_SPACE_AFTER = ("«", "(", "[", "„")
@@ -103,14 +106,15 @@ def gather(sentences: Iterable[tuple[Document, Sentence]]) -> Iterator[Document]
     """Documents from a stream of sentences, each paired with the empty document that describes it."""
     current: Document | None = None
     held: list[Sentence] = []
-    tokens = 0
+    tokens = characters = 0
     for described, sentence in sentences:
-        if current is not None and (described is not current or tokens >= PART_TOKENS):
+        full = tokens >= PART_TOKENS or characters >= PART_CHARACTERS
+        if current is not None and (described is not current or full):
             yield replace(current, sentences=held)
-            held, tokens = [], 0
+            held, tokens, characters = [], 0, 0
         current = described
         held.append(sentence)
-        tokens += len(sentence.forms)
+        tokens, characters = tokens + len(sentence.forms), characters + len(sentence.text)
     if current is not None:
         yield replace(current, sentences=held)
 

@@ -2,14 +2,12 @@
 
 import re
 import unicodedata
-import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath, PurePosixPath
 
 from semshift.errors import SemshiftError
 from semshift.files import Source
-from semshift.limits import Overexpanded, check_members
 from semshift.readers.fields import METADATA
 from semshift.tables import TABLES, read_records
 
@@ -74,14 +72,8 @@ def _find(path: Path, metadata: Path | None) -> Iterator[Found | SemshiftError]:
 
 
 def _members(archive: Source) -> list[tuple[PurePosixPath, Source]]:
-    try:
-        with zipfile.ZipFile(archive.path) as opened:
-            check_members(opened.infolist(), archive.path.stat().st_size)
-            names = sorted(entry.filename for entry in opened.infolist() if not entry.is_dir())
-    except Overexpanded as error:
-        raise archive.error(f"{error}. If you trust it, unpack it first.") from error
-    except (OSError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
-        raise archive.error(f"is not a whole zip archive ({error}). Download or pack it again.") from error
+    with archive.archive() as opened:
+        names = sorted(entry.filename for entry in opened.infolist() if not entry.is_dir())
     # Members are read in place and never unpacked, so a path in an archive leads nowhere.
     members = [(PurePosixPath(name.lstrip("/")), Source(archive.path, name)) for name in names]
     return [member for member in members if _may_be_text(member[0])]

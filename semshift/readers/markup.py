@@ -32,13 +32,13 @@ def elements(source: Source, *names: str) -> Iterator[Element]:
     try:
         with source.text() as stream:
             block = stream.read(_BLOCK_CHARACTERS).lstrip()
-            characters = tags = 0
+            characters = nodes = 0
             while block:
-                characters, tags = characters + len(block), tags + block.count("<") - block.count("</")
-                if characters > limits.DOCUMENT_CHARACTERS or tags > limits.DOCUMENT_ELEMENTS:
+                characters, nodes = characters + len(block), nodes + block.count("<") + block.count("=")
+                if characters > limits.DOCUMENT_CHARACTERS or nodes > limits.XML_NODES:
                     raise source.error(
-                        f"one text may have {limits.DOCUMENT_CHARACTERS:,} characters of XML, in "
-                        f"{limits.DOCUMENT_ELEMENTS:,} elements. Split it into volumes."
+                        f"one text may have {limits.DOCUMENT_CHARACTERS:,} characters of XML, with "
+                        f"{limits.XML_NODES:,} tags and attributes. Split it into volumes."
                     )
                 parser.feed(block.encode())
                 if not (block := stream.read(_BLOCK_CHARACTERS)):
@@ -48,7 +48,7 @@ def elements(source: Source, *names: str) -> Iterator[Element]:
                         inner.tag = inner.tag.rpartition("}")[2]
                     yield element
                     element.clear(keep_tail=True)
-                    characters = tags = 0
+                    characters = nodes = 0
     except etree.XMLSyntaxError as error:
         if "XML_PARSE_HUGE" in error.msg or "amplification" in error.msg:
             raise source.error(

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from semshift.files import Source
-from semshift.readers.document import PART_CHARACTERS, Document, Sentence, gather, in_parts
+from semshift.readers.document import HELD_TOKENS, PART_CHARACTERS, Document, Sentence, gather, in_parts
+from semshift.text.sentences import MAX_BYTES
 from semshift.text.tags import Tag, read_tag
 
+_WORD = re.compile(rf"\S{{1,{MAX_BYTES}}}")
 _TAGGED_WORD = re.compile(r"(\S+)_([A-Z]+)")
 _INNER_END = re.compile(r"[а-яё]{4}[.!?] +[А-ЯЁ]")
 _LINE_END = re.compile(r"[.!?…][\"»”')\s]*$")
@@ -33,7 +36,7 @@ def is_lines(source: Source) -> bool:
 def read_lemma_pos(source: Source) -> Iterator[Document]:
     """One sentence a line, each word as lemma_POS."""
     document = Document(title=source.name.stem, shuffled=True)
-    return gather((document, _tagged_line(line)) for _, line in source.lines() if line.strip())
+    return gather((document, _tagged(words)) for _, line in source.lines() for words in _words_of(line))
 
 
 def is_lemma_pos(source: Source) -> bool:
@@ -41,10 +44,15 @@ def is_lemma_pos(source: Source) -> bool:
     return sum(bool(_TAGGED_WORD.fullmatch(word)) for word in words) > 0.7 * len(words)
 
 
-def _tagged_line(line: str) -> Sentence:
+def _words_of(line: str) -> Iterator[list[str]]:
+    words = (found[0] for found in _WORD.finditer(line))
+    return iter(lambda: list(islice(words, HELD_TOKENS)), [])
+
+
+def _tagged(words: list[str]) -> Sentence:
     forms: list[str] = []
     tags: list[Tag | None] = []
-    for word in line.split():
+    for word in words:
         found = _TAGGED_WORD.fullmatch(word)
         forms.append(found[1] if found else word)
         tags.append(found and (read_tag(found[1], found[2]) or Tag(found[1], "")))

@@ -33,9 +33,10 @@ def _json_records(source: Source) -> Iterator[tuple[int | None, object]]:
         if re.match(r"\s*(\[|\{\s*\n)", source.head):
             with source.text() as stream:
                 text = stream.read(limits.DOCUMENT_CHARACTERS + 1)
-            if len(text) > limits.DOCUMENT_CHARACTERS:
+            if len(text) > limits.DOCUMENT_CHARACTERS or sum(map(text.count, ",[{")) > limits.JSON_MARKS:
                 raise source.error(
-                    f"a JSON list may have {limits.DOCUMENT_CHARACTERS:,} characters. Put one object on each line."
+                    f"a JSON list may have {limits.DOCUMENT_CHARACTERS:,} characters, with {limits.JSON_MARKS:,} "
+                    "commas and brackets. Put one object on each line."
                 )
             whole = json.loads(text)
             yield from ((None, record) for record in (whole if isinstance(whole, list) else [whole]))

@@ -1,13 +1,14 @@
 """Reading and writing word vectors: word2vec text and binary, fastText, gensim, and RusVectores archives."""
 
+import math
 import shutil
 import tempfile
-import zipfile
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
 
+from semshift import limits
 from semshift.errors import SemshiftError
 from semshift.files import Source, written_atomically
 from semshift.similarity.vectors import WordVectors
@@ -68,6 +69,8 @@ def _from_file(source: Source, trust: bool) -> Any:
         return SaveLoad.load(name)
     first, _, rest = head.partition(b"\n")
     has_header = len(first.split()) == 2
+    if has_header and math.prod(map(int, first.split())) > limits.EXPANSION * source.path.stat().st_size:
+        raise ValueError("its first line counts more than it can hold")  # gensim would make room for them all.
     numbers = rest.partition(b"\n")[0].partition(b" ")[2]
     if has_header and (len(numbers.split()) < 2 or numbers.translate(None, b"0123456789.-+eE \r")):
         # Published models often have a few keys cut off inside a character.
@@ -78,7 +81,7 @@ def _from_file(source: Source, trust: bool) -> Any:
 
 
 def _from_zip(source: Source, trust: bool) -> Any:
-    with zipfile.ZipFile(source.path) as archive, tempfile.TemporaryDirectory() as folder:
+    with source.archive() as archive, tempfile.TemporaryDirectory() as folder:
         members = {PurePosixPath(name).name: name for name in archive.namelist()}
         main = next((name for name in ("model.bin", "model.model", "model.txt", "model.vec") if name in members), None)
         if main is None:
