@@ -72,7 +72,7 @@ def full_size(python):
         [layers[:, : len(tokens)].swapaxes(0, 1) for layers, tokens in zip(saved, sentences, strict=False)]
     )
     report("largest difference from it in fp32, all layers, x 1e6", np.abs(ours - expected).max() * 1e6, under=100)
-    for precision, context, least in (("auto", None, 8), ("fp32", None, 3), ("auto", 15, None)):
+    for precision, context, least in (("auto", None, 8), ("fp32", None, 3), ("int8", None, 3), ("auto", 15, None)):
         encoder = ElmoEncoder(ElmoOptions(model=str(archive), precision=precision, context=context))
         encoder.encode(usages[:1])
         start = time.perf_counter()

@@ -94,14 +94,13 @@ def rushifteval_store(protocol: str, pair: tuple[str, str]) -> Path:
     return store(f"{protocol}-{name}", DATA / "rushifteval" / protocol / name)
 
 
-def rushifteval(protocol: str, *arguments: object) -> list[float]:
+def rushifteval(protocol: str, *arguments: object, env: dict[str, str] | None = None) -> list[float]:
     """Spearman on the shared words for each pair of periods, through the CLI."""
     marked = ("-o", "marked_only=true") if protocol == "annotated" else ()
     values = []
     for pair in PAIRS:
-        [row] = semshift(
-            "evaluate", GOLD, "--db", rushifteval_store(protocol, pair), "--format", "tsv", *marked, *arguments
-        ).rows
+        db = rushifteval_store(protocol, pair)
+        [row] = run(*SEMSHIFT, "evaluate", GOLD, "--db", db, "--format", "tsv", *marked, *arguments, env=env).rows
         if row["missing"] != "0":
             print(f"  ({row['missing']} words have no score for {' to '.join(pair)})")
         values.append(float(row["spearman"]))

@@ -9,7 +9,6 @@ from harness import (
     DATA,
     HERE,
     PAIRS,
-    SEMSHIFT,
     WORDS,
     cold,
     context_vectors,
@@ -52,27 +51,6 @@ def accuracy(size):
     pair_level(size)
 
 
-def int8(size):
-    """int8 is the default only because it moves the figure by under .005."""
-    plugin = ("--plugin", "wic", "--model", size, "-o")
-    means = [fmean(rushifteval("independent", *plugin, f"precision={kind}")) for kind in ("auto", "bf16")]
-    report(f"{size}: int8 ({means[0]:.4f}) from bf16 ({means[1]:.4f})", abs(means[0] - means[1]), under=0.005)
-
-
-def precisions():
-    """int8 beside the others, here and with the libraries held to AVX2, as on most laptops."""
-    db, words = rushifteval_store("independent", PAIRS[0]), WORDS.read_text(encoding="utf-8").split()[:16]
-    avx2 = {"ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
-    for other, env in (("bf16", {}), ("fp32", avx2)):
-        ours, theirs = (
-            run(
-                *SEMSHIFT, "rank", *words, "--model", "base", "--db", cold(db), "-o", f"precision={kind}", env=env
-            ).seconds
-            for kind in ("int8", other)
-        )
-        report(f"base: {other} ({theirs:.1f} s) over int8 ({ours:.1f} s){', AVX2' if env else ''}", theirs / ours, "x")
-
-
 def speed():
     db = rushifteval_store("independent", PAIRS[0])
     words = WORDS.read_text(encoding="utf-8").split()[:8]
@@ -90,7 +68,6 @@ def speed():
 
 
 if __name__ == "__main__":
-    parts = {"speed": speed, "precisions": precisions} | {size: partial(accuracy, size) for size in TARGETS}
-    parts |= {f"{size}-int8": partial(int8, size) for size in TARGETS}
+    parts = {"speed": speed} | {size: partial(accuracy, size) for size in TARGETS}
     for part in sys.argv[1:] or parts:
         parts[part]()

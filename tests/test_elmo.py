@@ -16,6 +16,7 @@ from semshift.plugins.elmo.encoder import ElmoEncoder, ElmoOptions
 from semshift.plugins.elmo.network import SENTENCE_END, SENTENCE_START, Elmo, Piece, character_ids
 
 import semshift
+from semshift.scoring.hardware import has_int8
 from semshift.text.reading import read_sentences
 from semshift.usage import Usage
 
@@ -59,6 +60,20 @@ def test_the_reference_token_embeddings(data):
     forms = [boundaries.get(form, form) for form in (folder / "vocab_test.txt").read_text(encoding="utf-8").split()]
     with h5py.File(folder / "elmo_token_embeddings.hdf5") as saved:
         assert load(folder).embed(forms).numpy() == pytest.approx(saved["embedding"][...], abs=1e-4)
+
+
+@pytest.mark.skipif(not has_int8(torch.device("cpu")), reason="int8 needs x86")
+def test_int8_is_close_to_fp32_and_the_default_for_compact_alone_without_bf16(small, monkeypatch):
+    def encode(model, precision):
+        return ElmoEncoder(ElmoOptions(model=str(model), precision=precision, device="cpu")).encode(usages)
+
+    [(text, tokens)] = read_sentences(["Станок отвезли на свалку за рекой."])
+    usages = [Usage(text, tokens, position) for position in range(len(tokens))]
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+    for model, default in (("compact", "int8"), (small, "fp32")):
+        rough, exact = encode(model, "int8"), encode(model, "fp32")
+        assert 0 < np.linalg.norm(rough - exact) < 0.05 * np.linalg.norm(exact)
+        assert np.array_equal(encode(model, "auto"), encode(model, default))
 
 
 def test_simple_elmo_gives_the_same_ranking(small, demo):

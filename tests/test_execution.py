@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -11,7 +12,8 @@ import pytest
 from conftest import WORDS, every_row, jsonl, sample_documents, wait_for, write
 
 import semshift
-from semshift.execution import cluster
+from semshift.execution import Executor, cluster
+from semshift.registry import Registry
 
 # The bundled tagger and ELMo in small batches. While the file `stall` exists, a second batch waits.
 PLUGIN = """
@@ -115,6 +117,12 @@ def test_a_cluster_that_loses_a_worker_scores_as_this_machine_does(cli, dask, de
     assert pids("worked") > {worker.pid for worker in workers}  # The command encodes the background sample.
     assert result.rows == cli(*command, stores[1]).rows == cli(*command, stores[2], "--jobs", 2).rows
     assert len(pids("worked")) > 5
+
+
+def test_a_dead_worker_is_not_blamed_on_the_scorer_that_used_it():
+    entry = Registry().find("scorer", "elmo")
+    with pytest.raises(semshift.SemshiftError, match=r"^a worker died"), Executor(2) as executor, entry.blamed():
+        list(executor.map(os._exit, [1, 1, 1]))
 
 
 def test_a_lost_scheduler_is_explained(cli, dask):

@@ -1,3 +1,6 @@
+"""Commands that are stopped midway. SEMSHIFT_FAULTS=10 stops each at ten times as many points."""
+
+import io
 import os
 import random
 import shutil
@@ -10,15 +13,17 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import duckdb
+import h5py
 import psutil
 import pytest
-from conftest import ENDS, WORDS, add, every_row, jsonl, query, sample_documents, wait_for, write
+from conftest import ENDS, WORDS, add, every_row, hub_model, jsonl, query, sample_documents, wait_for, write
 from semshift.plugins.elmo.archive import COMPACT
 
 import semshift
 
 faults = pytest.importorskip("faults", reason="these faults need a POSIX system", exc_type=ImportError)
 
+THOROUGHNESS = int(os.environ.get("SEMSHIFT_FAULTS", "1"))
 SMALL_RUNS = {"semshift.store.loading.BATCH_CHARACTERS": 4000, "semshift.store.loading.RUN_TOKENS": 600}
 SMALL_SAVES = {"semshift.scoring.vector_cache.ITEMS_PER_SAVE": 32}
 SIGNALS = [signal.SIGKILL, signal.SIGINT] if os.name == "posix" else []
@@ -34,7 +39,7 @@ def survives(command, result, reset, settings=None, check=lambda: None, points=4
     """Fault the command at seeded points. Each time, running it again must end as an undisturbed run does."""
     clean = faults.run(command, settings)
     assert clean.status == 0, clean.err
-    expected, chance, stopped = result(clean), random.Random(0), 0
+    expected, chance, stopped, points = result(clean), random.Random(0), 0, points * THOROUGHNESS
     plans = [{"largest_file": size} for size in sizes]
     plans += (
         {"fault": fault, "after": clean.seconds * (point + chance.uniform(0.1, 1)) / points}
@@ -74,6 +79,27 @@ def test_ingest_survives():
     assert len(sizes) > 2, "no fault fell between two runs"
 
 
+def test_retagging_survives():
+    add(jsonl("texts.jsonl", *sample_documents()), db="old.duckdb")
+    with duckdb.connect("old.duckdb") as old:
+        old.execute("UPDATE documents SET tagger = 'context 0'")
+    texts = "SELECT * EXCLUDE (sentence_id) FROM occurrences ORDER BY ALL"
+    before = query(texts, db="old.duckdb")
+
+    def reset():
+        remove("s.duckdb*")
+        shutil.copy("old.duckdb", "s.duckdb")
+
+    def check():
+        assert (query(SOUND, db="s.duckdb"), query(texts, db="s.duckdb")) == ([(True,)], before)
+
+    def result(_):
+        return query(texts, db="s.duckdb"), query("FROM documents ORDER BY id", db="s.duckdb")
+
+    reset()
+    survives(("retag", "--db", "s.duckdb", "--jobs", 1), result, reset, SMALL_RUNS, check, points=2, sizes=(100_000,))
+
+
 def test_scoring_survives(demo):
     db = shutil.copy(demo, "s.duckdb")
     command = ("rank", *WORDS, "--plugin", "elmo", "--db", db, "--format", "tsv")
@@ -97,6 +123,7 @@ def test_training_word_vectors_survives(demo):
         command,
         lambda _: {file.name: file.read_bytes() for file in Path("models").glob("*.bin")},
         lambda: remove("*.cache", "models"),
+        {"semshift.plugins.w2v.training.CHECKPOINT_SECONDS": 0},
         points=2,
         sizes=(100_000,),
     )
@@ -112,6 +139,23 @@ def test_training_an_adapter_survives(tiny_bert, labelled):
         {"semshift.scoring.optimising.CHECKPOINT_SECONDS": 0.02},
         points=3,
         sizes=(5_000,),
+    )
+
+
+def test_distilling_survives(tiny_bert, demo):
+    def weights(_):
+        with zipfile.ZipFile("m.zip") as archive, h5py.File(io.BytesIO(archive.read("model.hdf5"))) as file:
+            return file["char_embed"][...].tolist()
+
+    options = ("teacher=rubert", f"teacher_model={tiny_bert}", "words=1500", "epochs=1")
+    command = ("train", "elmo", "--output", "m.zip", "--db", shutil.copy(demo, "s.duckdb"))
+    survives(
+        (*command, *(f"-o{option}" for option in options)),
+        weights,
+        lambda: remove("m.zip*", "*.cache"),
+        {"semshift.scoring.optimising.CHECKPOINT_SECONDS": 0.3},
+        points=2,
+        sizes=(5_000_000,),
     )
 
 
@@ -147,7 +191,23 @@ def test_a_damaged_download_is_fetched_again(server, demo):
         remove("*.cache")
         damage(next(Path("user-cache/elmo").glob("*.zip")), seed)
         assert semshift.rank(WORDS[:2], "elmo", model=f"{server.url}/model.zip", db=db).rows == expected
-    assert len(server.asked) == 3
+    content = bytearray(COMPACT.read_bytes())
+    content[zipfile.ZipFile(COMPACT).getinfo("options.json").header_offset + 60] ^= 0xFF
+    next(Path("user-cache/elmo").glob("*.zip")).write_bytes(content)
+    assert semshift.rank(WORDS[:2], "elmo", model=f"{server.url}/model.zip", db=db).rows == expected
+    assert len(server.asked) == 4
+
+
+def test_a_damaged_model_in_the_hubs_cache_is_fetched_again(cli, demo):
+    name = hub_model("sentence-transformers/all-MiniLM-L6-v2")
+    command = ("rank", WORDS[0], "--plugin", "rubert", "--model", name, "-ostandardise=false", "--format", "tsv")
+    command += ("--db", shutil.copy(demo, "s.duckdb"))
+    expected = cli(*command, HF_HUB_CACHE="hub").rows
+    for file in ("config.json", "model.safetensors"):
+        remove("*.cache")
+        os.truncate(next(Path("hub").glob(f"*/snapshots/*/{file}")), 100)
+        result = cli(*command, HF_HUB_CACHE="hub")
+        assert (result.rows, f"{file} of {name} is damaged" in result.err) == (expected, True)
 
 
 def damage(file, seed):

@@ -1,12 +1,13 @@
 import gzip
 import random
+import shutil
 import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 from conftest import add, changes, hub_model, jsonl, write
-from gensim.models import FastText, KeyedVectors
+from gensim.models import FastText, KeyedVectors, Word2Vec
 from gensim.models.fasttext import save_facebook_model
 from hypothesis import given
 from hypothesis import strategies as st
@@ -71,7 +72,8 @@ def saved(kind, *sides):
         {},
         {"measure": "neighbours", "neighbours": 5},
         {"variant": "changed"},
-        {"algorithm": "skip-gram", "drop_stop_words": True},
+        # With no subsampling, more passes over so few words fit only noise.
+        {"algorithm": "skip-gram", "drop_stop_words": True, "epochs": 1},
     ],
 )
 def test_planted_change_ranks_first(planted, options):
@@ -91,6 +93,28 @@ def test_models_are_trained_once_until_their_period_changes(cli):
     )
     add(jsonl("b.jsonl", {"text": "Свалка за рекой.", "year": 1960}))
     assert cli(*command).err.count("Training word2vec") == 1
+
+
+def test_stopped_training_resumes_from_its_last_epoch(demo, monkeypatch):
+    def train(db):
+        options = SMALL | {"periods": "soviet"}
+        return semshift.train("w2v", output="m.bin", options=options, db=db).read_bytes()
+
+    def counted(model, **settings):
+        rates.append(settings["start_alpha"])
+        if len(rates) == 3:
+            raise KeyboardInterrupt
+        return real(model, **settings)
+
+    whole, db = train(shutil.copy(demo, "whole.duckdb")), shutil.copy(demo, "stopped.duckdb")
+    rates, real = [], Word2Vec.train
+    monkeypatch.setattr(Word2Vec, "train", counted)
+    monkeypatch.setattr("semshift.plugins.w2v.training.CHECKPOINT_SECONDS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        train(db)
+    assert train(db) == whole
+    assert (len(rates), rates[2]) == (SMALL["epochs"] + 1, rates[3])
+    assert list(Path().glob("*.cache/*.checkpoint*")) == []
 
 
 def test_too_little_text_is_said_not_scored(demo):

@@ -87,11 +87,12 @@ def test_a_teacher_passes_on_its_judgments_of_a_store(base, tiny_bert, labelled,
     options = {"encoder": tiny_bert, "layer": 2, "frozen": 0, "rank": 2}
     taught = options | {"teacher": "base", "taught_words": 9}
     job = semshift.Job([], None, demo, None, Registry())
-    groups = taught_groups(job, TrainingOptions(**taught), {"машина"})
+    groups = taught_groups(job, TrainingOptions(**taught), ())
     judgments = [judgment for group in groups for *_, judgment in group.links]
     assert (len(groups), len(judgments)) == (9, 9 * 28)
     assert min(judgments) < 0.4 < 0.9 < max(judgments)
-    assert "машина" not in [group.word for group in groups]
+    others = taught_groups(job, TrainingOptions(**taught | {"taught_words": 99}), {groups[0].word})
+    assert {group.word for group in groups} - {group.word for group in others} == {groups[0].word}
     alone, helped = (
         semshift.train("wic", labelled, options=own, db=demo).read_bytes()[-999:] for own in (options, taught)
     )

@@ -38,6 +38,11 @@ class Archive:
         self.path = COMPACT if name == "compact" else _fetch(url) if url else Path(name).expanduser()
         if not self.path.exists():
             raise SemshiftError(f"there is no ELMo model at {name}. {_HINT}")
+        if url:
+            try:
+                _ = self.revision  # Reads all but the weights, which take too long to check on every run.
+            except SemshiftError:
+                self._fetch_again_if_damaged()
 
     @cached_property
     def options(self) -> dict[str, Any]:
@@ -67,9 +72,7 @@ class Archive:
     @contextmanager
     def weights_file(self) -> Iterator[Path]:
         """HDF5 reads back and forth, which a compressed member does slowly, so it is unpacked first."""
-        if self.url and not is_whole_zip(self.path):
-            self.path.unlink()
-            _fetch(self.url)
+        self._fetch_again_if_damaged()
         weights = self._find(*_WEIGHTS)
         try:
             if isinstance(weights, Path):
@@ -85,6 +88,11 @@ class Archive:
 
     def error(self, problem: str) -> SemshiftError:
         return SemshiftError(f"{self.path}: {problem}. {_HINT}")
+
+    def _fetch_again_if_damaged(self) -> None:
+        if self.url and not is_whole_zip(self.path):
+            self.path.unlink()
+            _fetch(self.url)
 
     def _find(self, *names: str) -> Path | zipfile.Path:
         """By name, at the top or one folder down; failing that, the only file with that suffix."""

@@ -4,7 +4,8 @@ The character network runs once for each distinct form, and each direction runs 
 last token that is wanted. Every sentence starts from the same state, so batch order does not matter.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import h5py
@@ -13,6 +14,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
+
+from semshift.scoring.int8 import Int8Matrix
 
 from .archive import Archive
 
@@ -24,8 +27,9 @@ BLOCK_ROWS = 512
 
 Form = str | int
 """A token, or the code of a sentence boundary."""
-Cell = tuple[Tensor, Tensor, Tensor | None]
-"""An LSTM layer's matrix, bias and projection."""
+Linear = Callable[[Tensor], Tensor]
+Cell = tuple[Linear, Linear, Linear | None]
+"""An LSTM layer's gates from its input, its gates from its last output, and its projection."""
 State = list[list[tuple[Tensor, Tensor]]]
 """By direction, then layer: the cell and the output of each sentence."""
 
@@ -62,11 +66,12 @@ def lstm_name(direction: int, layer: int) -> str:
 class Elmo:
     def __init__(self, archive: Archive, device: torch.device, dtype: torch.dtype) -> None:
         self.cnn, self.lstm = archive.options["char_cnn"], archive.options["lstm"]
-        self.device, self.dtype = device, dtype
+        self.int8 = dtype == torch.int8
+        self.device, self.dtype = device, torch.float32 if self.int8 else dtype
         with archive.weights_file() as path, h5py.File(path, "r") as file:
             self._load(file)
         self._rows: dict[Form, int] = {}
-        self._embedded = torch.zeros(0, self.lstm["projection_dim"], device=device, dtype=dtype)
+        self._embedded = torch.zeros(0, self.lstm["projection_dim"], device=device, dtype=self.dtype)
 
     def _load(self, file: Any) -> None:
         def read(name: str) -> Tensor:
@@ -75,22 +80,27 @@ class Elmo:
         def linear(weight: str, bias: str) -> tuple[Tensor, Tensor]:
             return read(weight).flatten(0, -2), read(bias)
 
+        def large(weight: Tensor, bias: Tensor | None = None) -> Linear:
+            """The matrices that take nearly all the time."""
+            if self.int8:
+                return Int8Matrix(weight.T.contiguous(), torch.zeros_like(weight[0]) if bias is None else bias)
+            return partial(_product, matrix=weight, bias=bias)
+
+        def cell(name: str) -> Cell:
+            from_input, from_output = read(f"{name}/W_0").chunk(2)
+            projection = large(read(f"{name}/W_P_0")) if "W_P_0" in file[name] else None
+            return large(from_input, read(f"{name}/B")), large(from_output), projection
+
         # Id 0 is for padded tokens, and has no row in the file, whether n_characters says 261 or 262.
         self.characters = functional.pad(read("char_embed"), (0, 0, 1, 0))
         self.filters = [linear(f"CNN/W_cnn_{i}", f"CNN/b_cnn_{i}") for i in range(len(self.cnn["filters"]))]
         self.highways = [
-            [linear(f"CNN_high_{i}/W_{part}", f"CNN_high_{i}/b_{part}") for part in ("carry", "transform")]
+            [large(*linear(f"CNN_high_{i}/W_{part}", f"CNN_high_{i}/b_{part}")) for part in ("carry", "transform")]
             for i in range(self.cnn.get("n_highway") or 0)
         ]
         self.projection = linear("CNN_proj/W_proj", "CNN_proj/b_proj") if "CNN_proj" in file else None
         self.head = [linear(f"head/W_{i}", f"head/b_{i}") for i in range(len(file.get("head", ())) // 2)]
-        self.cells = [
-            [
-                (read(f"{name}/W_0"), read(f"{name}/B"), read(f"{name}/W_P_0") if "W_P_0" in file[name] else None)
-                for name in (lstm_name(direction, layer) for layer in range(self.lstm["n_layers"]))
-            ]
-            for direction in range(2)
-        ]
+        self.cells = [[cell(lstm_name(way, layer)) for layer in range(self.lstm["n_layers"])] for way in range(2)]
 
     @torch.inference_mode()
     def layers(self, pieces: Sequence[Piece], state: State | None = None) -> Tensor:
@@ -140,8 +150,7 @@ class Elmo:
         ]
         vectors = (torch.tanh if self.cnn["activation"] == "tanh" else torch.relu)(torch.cat(pooled, 1))
         for carry, transform in self.highways:
-            gate, changed = (torch.addmm(bias, vectors, weight) for weight, bias in (carry, transform))
-            vectors = torch.lerp(vectors, changed.relu(), gate.sigmoid())
+            vectors = torch.lerp(vectors, transform(vectors).relu(), carry(vectors).sigmoid())
         return torch.addmm(self.projection[1], vectors, self.projection[0]) if self.projection else vectors
 
     def _direction(self, direction: int, pieces: Sequence[Piece], carried: State | None) -> Tensor:
@@ -188,31 +197,27 @@ class Elmo:
 
         A layer at a time, its weights stay in the processor's cache. `cell` and `output` are updated in place.
         """
-        matrix, bias, projection = weights
-        from_input, from_output = matrix.split([inputs.shape[1], output.shape[1]])
+        from_input, from_output, projection = weights
         outputs = torch.empty_like(inputs)
-        ahead = inputs.new_empty(0, matrix.shape[1])
+        ahead = inputs[:0]
         done = 0
         for count in running:
             if len(ahead) < count:  # The inputs' part of the gates needs no state, so it is done many steps at once.
                 block = slice(done, done + count * max(1, BLOCK_ROWS // count))
                 if forms is None:
-                    ahead = _product(inputs[block], from_input).add_(bias)
+                    ahead = from_input(inputs[block])
                 else:
                     _, distinct, copies = np.unique(forms[block], return_index=True, return_inverse=True)
-                    ahead = (
-                        _product(inputs[block][distinct], from_input)
-                        .add_(bias)
-                        .index_select(0, torch.from_numpy(copies).to(self.device))
-                    )
-            gates, ahead = _product(output[:count], from_output).add_(ahead[:count]), ahead[count:]
+                    ahead = from_input(inputs[block][distinct])
+                    ahead = ahead.index_select(0, torch.from_numpy(copies).to(self.device))
+            gates, ahead = from_output(output[:count]).add_(ahead[:count]), ahead[count:]
             admit, new, forget, emit = gates.chunk(4, 1)
             memory = cell[:count].mul_(forget.float().add_(1).sigmoid_()).add_(admit.sigmoid_().mul_(new.tanh_()))
             if clip := self.lstm.get("cell_clip"):
                 memory.clamp_(-clip, clip)
             hidden = memory.to(self.dtype, copy=True).tanh_().mul_(emit.sigmoid_())
             if projection is not None:
-                hidden = _product(hidden, projection)
+                hidden = projection(hidden)
                 if clip := self.lstm.get("proj_clip"):
                     hidden.clamp_(-clip, clip)
             output[:count] = outputs[done : done + count] = hidden
@@ -220,7 +225,8 @@ class Elmo:
         return outputs
 
 
-def _product(rows: Tensor, matrix: Tensor) -> Tensor:
+def _product(rows: Tensor, matrix: Tensor, bias: Tensor | None) -> Tensor:
     """In bf16 each new shape has a kernel compiled for it, which costs more than a few rows of padding."""
     spare = -len(rows) % (8 if len(rows) <= 32 else 32) if rows.dtype == torch.bfloat16 else 0
-    return (functional.pad(rows, (0, 0, 0, spare)) @ matrix)[: len(rows)] if spare else rows @ matrix
+    products = (functional.pad(rows, (0, 0, 0, spare)) @ matrix)[: len(rows)] if spare else rows @ matrix
+    return products if bias is None else products.add_(bias)

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,12 @@ from semshift.files import Source, is_whole_zip, written_atomically
 from semshift.scoring.vector_cache import cache_key
 from semshift.similarity.formats import write_vectors
 from semshift.similarity.vectors import WordVectors
+from semshift.text.spelling import FOLDED_FORM_SQL
 
 from .options import ModelOptions, TrainedOptions, TrainingOptions
 
 STOP_WORDS = "ADP AUX CCONJ DET INTJ PART PRON SCONJ".split()
+CHECKPOINT_SECONDS = 60.0
 ENOUGH_WORDS = 40_000_000
 REPEATABLE_WORDS = 1_000_000
 """Below this, training takes seconds on one thread, which gives the same vectors every time."""
@@ -34,10 +37,13 @@ def vectors_for(corpus: Corpus, period: str | None, options: TrainedOptions) -> 
     if kept := kept_vectors(corpus, period, options):
         return kept
     log.info(f"Training word2vec on {name} ({words:,} words). It is kept until the store changes.")
-    vectors = _train(corpus, period, options, words)
-    with written_atomically(_kept_in(corpus, period, options)) as scratch:
+    path = _kept_in(corpus, period, options)
+    checkpoint = path.with_suffix(".checkpoint.npz")
+    vectors = _train(corpus, period, options, words, checkpoint)
+    with written_atomically(path) as scratch:
         keys = np.frombuffer("\n".join(vectors.keys).encode(), np.uint8)
         np.savez(scratch, keys=keys, matrix=vectors.matrix)
+    checkpoint.unlink(missing_ok=True)
     return vectors
 
 
@@ -85,19 +91,14 @@ def train(job: Job, options: TrainingOptions) -> Path:
 
 def key_expression(options: ModelOptions) -> str:
     """A name gets a key of its own, so that Вера does not shape the vector of вера."""
-    word = "lemma" if options.input == "lemmas" else "replace(lower(modern), 'ё', 'е')"
+    word = "lemma" if options.input == "lemmas" else FOLDED_FORM_SQL
     dropped = ["PUNCT", "SYM", *(STOP_WORDS if options.drop_stop_words else ())]
     copula = "OR lemma = 'быть'" if options.drop_stop_words else ""
     return f"CASE WHEN pos IN {dropped} {copula} THEN NULL WHEN pos = 'PROPN' THEN {word} || '_PROPN' ELSE {word} END"
 
 
-def _train(corpus: Corpus, period: str | None, options: TrainedOptions, words: int) -> WordVectors:
+def _train(corpus: Corpus, period: str | None, options: TrainedOptions, words: int, checkpoint: Path) -> WordVectors:
     from gensim.models import Word2Vec
-    from gensim.models.callbacks import CallbackAny2Vec
-
-    class Epochs(CallbackAny2Vec):  # type: ignore[misc]
-        def on_epoch_end(self, _: Any) -> None:
-            bar.update()
 
     # Five passes over a small corpus leave vectors that tell little but frequency.
     epochs = options.epochs or min(20, max(5, round(ENOUGH_WORDS / words)))
@@ -110,7 +111,7 @@ def _train(corpus: Corpus, period: str | None, options: TrainedOptions, words: i
         seed=options.training_seed,
         workers=options.workers or (1 if words < REPEATABLE_WORDS else os.cpu_count()),
     )
-    with tempfile.TemporaryDirectory() as folder, progress("Training", epochs, "epochs") as bar:
+    with tempfile.TemporaryDirectory() as folder:
         # gensim reads a file on every core; from an iterator, one thread feeds them all.
         lines = Path(folder, "lines.txt")
         counts = corpus.write_lines(
@@ -123,5 +124,25 @@ def _train(corpus: Corpus, period: str | None, options: TrainedOptions, words: i
                 "Lower -o min_count."
             )
         model.build_vocab_from_freq(kept)
-        model.train(corpus_file=str(lines), total_words=counts.total(), epochs=epochs, callbacks=[Epochs()])
+        _run_epochs(model, lines, counts.total(), epochs, checkpoint)
     return WordVectors(model.wv.index_to_key, model.wv.vectors)
+
+
+def _run_epochs(model: Any, lines: Path, words: int, epochs: int, checkpoint: Path) -> None:
+    """One at a time, each with its own seed and stretch of the falling rate, so that a stopped run can resume."""
+    done, last_saved = 0, time.monotonic()
+    if is_whole_zip(checkpoint):
+        with np.load(checkpoint) as saved:
+            done, model.wv.vectors, model.syn1neg = int(saved["done"]), saved["inputs"], saved["outputs"]
+        log.info("Resuming from epoch %d of %d.", done, epochs)
+    rates = np.linspace(model.alpha, model.min_alpha, epochs + 1).tolist()
+    with progress("Training", epochs, "epochs", done) as bar:
+        for epoch in range(done, epochs):
+            first, last = rates[epoch : epoch + 2]
+            model.random.seed([model.seed, epoch])
+            model.train(corpus_file=str(lines), total_words=words, epochs=1, start_alpha=first, end_alpha=last)
+            bar.update()
+            if epoch + 1 < epochs and time.monotonic() - last_saved >= CHECKPOINT_SECONDS:
+                with written_atomically(checkpoint) as scratch:
+                    np.savez(scratch, done=epoch + 1, inputs=model.wv.vectors, outputs=model.syn1neg)
+                last_saved = time.monotonic()

@@ -3,8 +3,8 @@
 from typing import Any
 
 from semshift import Field, Options, UsageOptions
-from semshift.scoring.hardware import Device
-from semshift.scoring.transformer.encoder import PRECISION_HELP, TransformerPrecision
+from semshift.scoring.hardware import Device, Precision
+from semshift.scoring.transformer.encoder import PRECISION_HELP
 
 RECIPES: dict[str, dict[str, Any]] = {
     "base": {
@@ -33,7 +33,7 @@ class WicOptions(UsageOptions):
         None, ge=0, le=240, description="Subwords on each side of the target. Default: the adapter's."
     )
     device: Device = Field("auto", description="Where to run.")
-    precision: TransformerPrecision = Field("auto", description=PRECISION_HELP)
+    precision: Precision = Field("auto", description=PRECISION_HELP)
 
 
 class TrainingOptions(Options):

@@ -3,74 +3,44 @@
 Command modules import the API inside their functions, so that `--help` loads none of it.
 """
 
+import atexit
 import errno
+import gc
 import logging
 import os
 import signal
 import sys
 import threading
+from collections.abc import Iterable
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
 from semshift import __version__
-from semshift.cli import (
-    annotation,
-    correct,
-    datasets,
-    demo,
-    documents,
-    evaluate,
-    explain,
-    export,
-    info,
-    ingest,
-    neighbours,
-    periods,
-    plugins,
-    rank,
-    replicate,
-    report,
-    retag,
-    serve,
-    similarity,
-    sql,
-    sweep,
-    train,
-    usages,
-)
 from semshift.cli.output import printable, report_error
 from semshift.console import log
 from semshift.errors import SemshiftError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (
-    demo.demo,
-    ingest.ingest,
-    rank.rank,
-    explain.explain,
-    usages.usages,
-    report.report,
-    serve.serve,
-    evaluate.evaluate,
-    similarity.similarity,
-    neighbours.neighbours,
-    sweep.sweep,
-    replicate.replicate,
-    sql.sql,
-    export.export,
-    info.info,
-    correct.correct,
-    retag.retag,
-    train.train,
-    plugins.plugins,
-):
-    app.command()(command)
-for group in (periods, documents, datasets, annotation):
-    app.add_typer(group.app)
+COMMANDS = (
+    "demo ingest rank explain usages report serve evaluate similarity neighbours sweep replicate sql export info "
+    "correct retag train plugins periods documents datasets annotation"
+).split()
+"""Each is a module here, with a function of its name, or with an `app` of subcommands."""
 
 
-@app.callback(invoke_without_command=True)
+def build_app(names: Iterable[str]) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.callback(invoke_without_command=True)(_root)
+    for name in names:
+        module = import_module(f"{__name__}.{name}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app)
+        else:
+            app.command()(getattr(module, name))
+    return app
+
+
 def _root(version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False) -> None:
     """Rank Russian words by how much their meaning has changed."""
     if version:
@@ -92,6 +62,10 @@ class _Notes(logging.Handler):
 
 
 def main() -> None:
+    # Libraries make a million lasting objects. Looking for cycles in them, as they load and at exit, takes a fifth of
+    # a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")  # type: ignore[union-attr]
     log.addHandler(_Notes())
@@ -113,19 +87,21 @@ def main() -> None:
     signal.signal(signal.SIGINT, interrupt)
     sys.unraisablehook = unraisable
     try:
-        app(prog_name="semshift")
+        build_app(set(sys.argv[1:2]).intersection(COMMANDS) or COMMANDS)(prog_name="semshift")
     except BaseException as error:
         # DuckDB and others turn Ctrl-C into errors of their own.
         if interrupts and not (isinstance(error, SystemExit) and not error.code):
             print("Interrupted. What was done is kept: run it again to go on.", file=sys.stderr)
             sys.exit(130)
-        if not isinstance(error, SemshiftError | OSError) or os.environ.get("SEMSHIFT_DEBUG"):
+        if not isinstance(error, SemshiftError | OSError | MemoryError) or os.environ.get("SEMSHIFT_DEBUG"):
             raise
         report_error(_describe(error))
         sys.exit(1)
 
 
 def _describe(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory. What was done is kept: close other programs or lower --jobs, and run it again."
     if not isinstance(error, OSError) or not error.strerror:
         return str(error)
     full = error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)

@@ -22,6 +22,9 @@ class Pool(Protocol):
     def submit(self, work: Callable[[Any], Any], task: object) -> Any:
         """A future: anything with a `result` method."""
 
+    def explaining_losses(self) -> AbstractContextManager[None]:
+        """An error that means lost workers leaves it as one that says what to do."""
+
 
 class Executor:
     """`jobs` local processes, by default one for each core; or the Dask cluster at `scheduler`.
@@ -39,7 +42,6 @@ class Executor:
         return self
 
     def __exit__(self, *raised: Any) -> None:
-        """An error that means lost workers leaves here as one that says what to do."""
         self._pool = None
         self._stack.__exit__(*raised)
 
@@ -55,12 +57,13 @@ class Executor:
             return
         self._pool = pool = self._pool or self._stack.enter_context(self._start())
         running: deque[Any] = deque()
-        for task in chain(first, tasks):
-            running.append(pool.submit(work, task))
-            while len(running) > 2 * pool.size + 1:
+        with pool.explaining_losses():
+            for task in chain(first, tasks):
+                running.append(pool.submit(work, task))
+                while len(running) > 2 * pool.size + 1:
+                    yield running.popleft().result()
+            while running:
                 yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
 
     def _start(self) -> AbstractContextManager[Pool]:
         from semshift.execution import cluster, local

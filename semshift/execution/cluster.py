@@ -16,8 +16,8 @@ _TURN = threading.Lock()
 
 
 class Cluster:
-    def __init__(self, client: Any) -> None:
-        self.client = client
+    def __init__(self, client: Any, address: str) -> None:
+        self.client, self.address = client, address
 
     @property
     def size(self) -> int:
@@ -27,6 +27,23 @@ class Cluster:
     def submit(self, work: Callable[[Any], Any], task: object) -> Any:
         # Wrapped, since Dask would walk a list in search of its own objects.
         return self.client.submit(_Call(work, task, __version__), pure=False)
+
+    @contextmanager
+    def explaining_losses(self) -> Iterator[None]:
+        from distributed import KilledWorker
+        from distributed.client import ClosedClientError
+        from distributed.comm import CommClosedError
+
+        try:
+            yield
+        except (KilledWorker, CancelledError, ClosedClientError, OSError) as error:
+            connected = self.client.status == "running" and not isinstance(error, CommClosedError)
+            if connected and isinstance(error, OSError):
+                raise  # The task's own, not a timeout in reaching the scheduler.
+            cause = "keeps losing workers, perhaps for memory" if isinstance(error, KilledWorker) else "is gone"
+            raise SemshiftError(
+                f"the cluster at {self.address} {cause}. What was done is kept: run it again."
+            ) from error
 
 
 class _Call:
@@ -43,9 +60,7 @@ class _Call:
 @contextmanager
 def connect(address: str) -> Iterator[Cluster]:
     try:
-        from distributed import Client, KilledWorker
-        from distributed.client import ClosedClientError
-        from distributed.comm import CommClosedError
+        from distributed import Client
     except ImportError as error:
         raise SemshiftError("--scheduler needs Dask. Install semshift with its dask extra.") from error
     try:
@@ -57,8 +72,4 @@ def connect(address: str) -> Iterator[Cluster]:
     with client:
         if not client.nthreads():
             log.info("Waiting for workers. Start them with: dask worker %s --nthreads 1", address)
-        try:
-            yield Cluster(client)
-        except (KilledWorker, CancelledError, ClosedClientError, CommClosedError) as error:
-            cause = "keeps losing workers, perhaps for memory" if isinstance(error, KilledWorker) else "is gone"
-            raise SemshiftError(f"the cluster at {address} {cause}. What was done is kept: run it again.") from error
+        yield Cluster(client, address)

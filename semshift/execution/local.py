@@ -27,6 +27,15 @@ class Processes(NamedTuple):
     size: int
     submit: Callable[..., Any]
 
+    @contextmanager
+    def explaining_losses(self) -> Iterator[None]:
+        try:
+            yield
+        except loky.BrokenProcessPool as error:
+            raise SemshiftError(
+                "a worker died, perhaps for lack of memory. What was done is kept: run it again, with fewer --jobs."
+            ) from error
+
 
 @contextmanager
 def start(jobs: int | None, recycle: bool) -> Iterator[Processes]:
@@ -37,10 +46,6 @@ def start(jobs: int | None, recycle: bool) -> Iterator[Processes]:
     pool = loky.ProcessPoolExecutor(size, env=environment, initializer=_start_worker, initargs=(os.getpid(),))
     try:
         yield Processes(size, pool.submit)
-    except loky.BrokenProcessPool as error:
-        raise SemshiftError(
-            "a worker died, perhaps for lack of memory. What was done is kept: run it again, with fewer --jobs."
-        ) from error
     finally:
         pool.shutdown(kill_workers=True)
 

@@ -10,10 +10,10 @@ if TYPE_CHECKING:
     import torch
 
 Device = Literal["auto", "cpu", "cuda", "mps"]
-Precision = Literal["auto", "fp32", "bf16", "fp16"]
+Precision = Literal["auto", "fp32", "bf16", "fp16", "int8"]
 
 
-def choose_hardware(device: Device, precision: Precision | Literal["int8"]) -> tuple["torch.device", "torch.dtype"]:
+def choose_hardware(device: Device, precision: Precision) -> tuple["torch.device", "torch.dtype"]:
     import torch
 
     available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}

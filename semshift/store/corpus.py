@@ -1,28 +1,31 @@
-"""The read-only view of a store that scorers and users query."""
+"""The read-only view of a store that scorers and users query.
+
+What needs NumPy is imported late: it would be a quarter of the time of a small SQL query.
+"""
 
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import duckdb
-import numpy as np
-from numpy.typing import NDArray
 
 from semshift.console import log
 from semshift.errors import SemshiftError, unknown
 from semshift.files import StrPath
 from semshift.periods import Period, Years, find_period
-from semshift.store import location, sampling
+from semshift.store import location
 from semshift.store.counts import count_by
-from semshift.store.lines import write_lines
 from semshift.store.location import cache_folder, existing_store, revision_of, view_statements
 from semshift.store.sandbox import open_sandbox
 from semshift.store.subcorpus import Subcorpus
 from semshift.store.words import Word, find_words
 from semshift.usage import Token, Usage
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 _FETCH_ROWS = 10_000
 
@@ -59,6 +62,8 @@ class Corpus:
     def _prepare(self) -> None:
         execute = self.connection.execute
         if self.subcorpus:
+            import numpy as np
+
             self.connection.register("chosen", {"id": np.array(self.subcorpus.select(self.connection))})
             execute("CREATE TEMP TABLE period_documents AS FROM period_documents WHERE id IN (FROM chosen)")
             for statement in view_statements()[1:]:
@@ -143,7 +148,7 @@ class Corpus:
 
         return Rows([column[0] for column in result.description], rows())
 
-    def arrays(self, query: str, **tables: Mapping[str, NDArray[Any]]) -> dict[str, Any]:
+    def arrays(self, query: str, **tables: Mapping[str, "NDArray[Any]"]) -> dict[str, Any]:
         """The columns of a query as NumPy arrays. Keyword arguments are tables that it may name."""
         for name, table in tables.items():
             self.connection.register(name, dict(table))
@@ -181,13 +186,17 @@ class Corpus:
 
     def sentences(self, period: str, words: int, seed: int = 0) -> list[tuple[str, tuple[Token, ...]]]:
         """A seeded sample of distinct sentences with about that many words in all, each with its tokens."""
-        return sampling.sample_sentences(self, self.period(period), words, seed)
+        from semshift.store.sampling import sample_sentences
+
+        return sample_sentences(self, self.period(period), words, seed)
 
     def write_lines(self, path: Path, period: str | None, key: str, shortest: int = 1) -> Counter[str]:
         """Write a period's sentences, or all, as lines of keys, and count the keys.
 
         `key` is an SQL expression over a token's form, modern, lemma, pos and feats; NULL leaves the token out.
         """
+        from semshift.store.lines import write_lines
+
         return write_lines(self, path, period, key, shortest)
 
     def sample(
@@ -202,7 +211,9 @@ class Corpus:
         marked_only: bool = False,
     ) -> dict[tuple[Word, str], list[Usage]]:
         """`usages` for many words and periods at once, which is far quicker than one by one."""
-        return sampling.sample(self, words, periods, limit, seed, names, duplicates, marked_only)
+        from semshift.store.sampling import sample
+
+        return sample(self, words, periods, limit, seed, names, duplicates, marked_only)
 
 
 def _check_reads_only(statements: list[Any]) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
+from semshift.text.spelling import FOLDED_FORM_SQL
+
 if TYPE_CHECKING:
     from semshift.store.corpus import Corpus
 
@@ -31,14 +33,18 @@ def count_by(corpus: "Corpus", column: str, values: Collection[str], groups: str
     execute = corpus.connection.execute
     execute(
         f"""CREATE OR REPLACE TEMP TABLE counted AS FROM (
-            SELECT id, cluster, lemma, pos, feats, replace(lower(modern), 'ё', 'е') AS form FROM analyses
+            SELECT id, cluster, lemma, pos, feats, {FOLDED_FORM_SQL} AS form FROM analyses
         ) WHERE {among(column, len(values))}""",
         [list(values)],
     )
     clusters = [cluster for (cluster,) in execute("SELECT DISTINCT cluster FROM counted").fetchall()]
+    # Materialised, or the join with documents would come first.
     return execute(f"""
+        WITH own AS MATERIALIZED (
+            FROM counts WHERE analysis_id IN (SELECT id FROM counted) AND {only_clusters(clusters)}
+        )
         SELECT {groups}, sum(count) FROM (
-            SELECT analysis_id, period, sum(count) AS count FROM counts JOIN period_documents d ON d.id = document_id
-            WHERE analysis_id IN (SELECT id FROM counted) AND {only_clusters(clusters)} GROUP BY ALL
+            SELECT analysis_id, period, sum(count) AS count FROM own JOIN period_documents d ON d.id = document_id
+            GROUP BY ALL
         ) JOIN counted ON id = analysis_id GROUP BY ALL ORDER BY ALL
     """).fetchall()

@@ -15,7 +15,7 @@ from semshift.periods import Period, Years, check_periods, parse_range, period_o
 from semshift.readers.document import Document, Mark
 from semshift.registry import DEFAULT_TAGGER, Registry
 from semshift.store import tables
-from semshift.store.loading import Pending, load
+from semshift.store.loading import Pending, TaggerRecipe, load
 from semshift.store.location import existing_store, store_path
 from semshift.store.schema import writable, write_periods
 from semshift.store.writer import Writer
@@ -90,16 +90,15 @@ def retag(
     load_plugins: Iterable[StrPath] = (),
 ) -> int:
     """Tag again the documents that another tagger or version tagged. Returns how many. Files' own tags stay."""
-    registry = Registry(load_plugins)
-    version = f"{tagger} {registry.tagger(tagger).version}"
+    recipe = TaggerRecipe.find(tagger, Registry(load_plugins))
     with writable(existing_store(db)) as connection:
         with connection.begin():
-            outdated = select(tables.documents).where(tables.documents.c.tagger != version).order_by("id")
+            outdated = select(tables.documents).where(tables.documents.c.tagger != str(recipe)).order_by("id")
             rows = [dict(row) for row in connection.execute(outdated).mappings()]
         with progress("Tagging", len(rows), "documents") as bar, Executor(jobs, scheduler, recycle=True) as executor:
             writer = Writer(connection)
-            pending = _read_back(writer, rows, version)
-            load(writer, pending, tagger, registry, executor, lambda done, _: bar.update(done))
+            pending = _read_back(writer, rows, str(recipe))
+            load(writer, pending, recipe, executor, lambda done, _: bar.update(done))
     return len(rows)
 
 

@@ -19,7 +19,7 @@ from semshift.readers.fields import describe
 from semshift.readers.folders import Found, find_files
 from semshift.registry import DEFAULT_TAGGER, Registry
 from semshift.store import tables
-from semshift.store.loading import Pending, load
+from semshift.store.loading import Pending, TaggerRecipe, load
 from semshift.store.location import store_path
 from semshift.store.schema import writable, write_periods
 from semshift.store.writer import Writer
@@ -58,7 +58,7 @@ def ingest(
     registry = Registry(load_plugins)
     if format:
         registry.reader(format)
-    version = f"{tagger} {registry.tagger(tagger).version}"
+    recipe = TaggerRecipe.find(tagger, registry)
     listed = [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths]
     found = [file for path in listed for file in find_files(path, Path(metadata) if metadata else None)]
     report = Ingested(errors=[str(file) for file in found if isinstance(file, SemshiftError)])
@@ -78,9 +78,9 @@ def ingest(
 
         writer = Writer(connection)
         with connection.begin():
-            intake = _Intake(writer, period, version, demo, report)
+            intake = _Intake(writer, period, str(recipe), demo, report)
         pending = intake.pending(files, registry, format)
-        load(writer, pending, tagger, registry, executor, on_run, intake.prepare_store)
+        load(writer, pending, recipe, executor, on_run, intake.prepare_store)
     return report
 
 
@@ -133,8 +133,8 @@ class _Intake:
 
     def _read(self, file: Found, registry: Registry, format: str | None) -> Iterator[tuple[Document, Dating]]:
         source = file.source
-        undated: list[SemshiftError] = []
-        texts = 0
+        first_undated: SemshiftError | None = None
+        texts = undated = 0
         try:
             for document in (registry.reader(format) if format else registry.reader_for(source)).read(source):
                 if not document.sentences and (not document.text or document.text.isspace()):
@@ -143,7 +143,8 @@ class _Intake:
                 try:
                     dating = self.dater.date(describe(document, file.fields), source.name.stem, file.folders)
                 except SemshiftError as error:
-                    undated.append(source.error(str(error), document.line))
+                    first_undated = first_undated or source.error(str(error), document.line)
+                    undated += 1
                     continue
                 parts = in_parts([document.text]) if len(document.text) > PART_CHARACTERS else [document.text]
                 yield from ((replace(document, text=part), dating) for part in parts)
@@ -151,13 +152,15 @@ class _Intake:
                 log.warning("%s holds no text.", source)
         except SemshiftError as error:
             self.report.errors.append(str(error))
+        except MemoryError:
+            self.report.errors.append(f"{source}: does not fit in memory. Split it, or close other programs.")
         except Exception as error:  # A reader may be anyone's, and the other files must still go in.
             self.report.errors.append(
                 f"{source}: its reader failed ({error!r}). Pass --format if it is another format."
             )
         if undated:
-            more = f" ({len(undated) - 1} more of its texts could not be dated.)" if len(undated) > 1 else ""
-            self.report.errors.append(f"{undated[0]}{more}")
+            more = f" ({undated - 1} more of its texts could not be dated.)" if undated > 1 else ""
+            self.report.errors.append(f"{first_undated}{more}")
 
     def _row(self, document: Document, dating: Dating, digest: str, file: Found) -> dict[str, object]:
         if digest not in self.known:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import pyarrow as pa
 
@@ -34,11 +34,26 @@ class Pending:
     """A document with this id is in the store, and leaves as this one enters."""
 
 
+class TaggerRecipe(NamedTuple):
+    """All that a worker needs to load a tagger of its own."""
+
+    name: str
+    version: str
+    plugin_files: tuple[str, ...]
+
+    @classmethod
+    def find(cls, name: str, registry: Registry) -> Self:
+        return cls(name, registry.tagger(name).version, registry.files)
+
+    def __str__(self) -> str:
+        """As the store records it."""
+        return f"{self.name} {self.version}"
+
+
 def load(
     writer: Writer,
     pending: Iterable[Pending],
-    tagger: str,
-    registry: Registry,
+    tagger: TaggerRecipe,
     executor: Executor,
     on_run: Callable[[int, int], object],
     before_run: Callable[[], object] = lambda: None,
@@ -64,8 +79,7 @@ def load(
         for held in (rows, replaced, parts):
             held.clear()
 
-    work = partial(_analyse, tagger, registry.tagger(tagger).version, registry.files)
-    for result in executor.map(work, tasks()):
+    for result in executor.map(partial(_analyse, tagger), tasks()):
         parts += (replace(part, owners=part.owners + len(rows)) for part in result)
         for row, replaces in waiting.popleft():
             rows.append(row)
@@ -104,13 +118,13 @@ def _batches(pending: Iterable[Pending]) -> Iterator[list[Pending]]:
         yield batch
 
 
-def _analyse(name: str, version: str, files: tuple[str, ...], documents: list[Document]) -> list[Analysed]:
-    return analyse(documents, _tagger(name, version, files))
+def _analyse(recipe: TaggerRecipe, documents: list[Document]) -> list[Analysed]:
+    return analyse(documents, _tagger(recipe))
 
 
 @lru_cache(1)
-def _tagger(name: str, version: str, files: tuple[str, ...]) -> Tagger:
-    tagger = Registry(files, quiet=True).tagger(name)
-    if tagger.version != version:
-        raise SemshiftError(f"a worker has the tagger {name} {tagger.version}, not {version}. Install the same on all.")
+def _tagger(recipe: TaggerRecipe) -> Tagger:
+    tagger = Registry(recipe.plugin_files, quiet=True).tagger(recipe.name)
+    if tagger.version != recipe.version:
+        raise SemshiftError(f"a worker lacks the tagger {recipe}, and has {tagger.version}. Install the same on all.")
     return tagger

@@ -7,7 +7,7 @@ from itertools import islice
 from semshift.errors import SemshiftError
 from semshift.store.corpus import Corpus
 from semshift.store.words import Word
-from semshift.text.dictionary import analyser, is_known
+from semshift.text.dictionary import analyser, inflections, is_known
 from semshift.text.spelling import fold
 
 PLURAL_SHARE, BARE_SHARE = 1 / 3, 0.9
@@ -65,12 +65,10 @@ def _often_mistagged(lemma: str, plural: float, bare: float) -> bool:
 
 def _shares_its_plural(lemma: str) -> bool:
     """As мощь does with мощи, 'relics', and провод with проводы. Taggers mix such pairs up."""
-    plurals = {lemma.rstrip("аяоеьй") + ending for ending in "ыиа"} - {lemma}
-    for parses in map(analyser().parse, filter(is_known, plurals)):
-        nouns = [(tag, fold(cited)) for _, tag, cited, *_ in parses if {"NOUN", "plur", "nomn"} in tag]
-        own = [tag for tag, cited in nouns if cited == lemma]
-        if own and any(
-            "Pltm" in tag and not {"Geox", "Surn"} & tag.grammemes for tag, cited in nouns if cited != lemma
-        ):
-            return True
-    return False
+    own = (parse for parse in analyser().parse(lemma) if "NOUN" in parse[1] and fold(parse[2]) == lemma)
+    plurals = {form for parse in own for form, tag, *_ in inflections(parse) if {"plur", "nomn"} in tag}
+    return any(
+        {"NOUN", "Pltm", "nomn"} in tag and not {"Geox", "Surn"} & tag.grammemes and fold(cited) != lemma
+        for plural in plurals
+        for _, tag, cited, *_ in analyser().parse(plural)
+    )

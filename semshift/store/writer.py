@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Table, func, select
 from semshift.periods import Period, Years
 from semshift.store import tables
 from semshift.store.analysis import Analysed
-from semshift.text.spelling import modern
+from semshift.text.spelling import FOLDED_FORM_SQL, modern
 from semshift.text.tagging import TAG_SCHEMA
 from semshift.text.tags import NOT_WORDS, parse_feats
 
@@ -98,7 +98,7 @@ class Writer:
         for condition in ("c.instead_of IS NULL", "c.instead_of = tagged_lemma"):  # The narrower one wins.
             self.duckdb.execute(f"""
                 UPDATE analyses SET lemma = c.lemma, pos = coalesce(c.pos, tagged_pos)
-                FROM corrections c WHERE c.form = replace(lower(modern), 'ё', 'е') AND {condition}
+                FROM corrections c WHERE c.form = {FOLDED_FORM_SQL} AND {condition}
             """)
 
     def _intern(self, analyses: pa.Table) -> tuple[Ints, Ints, NDArray[np.bool_]]:

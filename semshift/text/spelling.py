@@ -116,6 +116,10 @@ def modern(form: str) -> str:
     return respelled.upper() if form.isupper() else respelled.capitalize() if form[0].isupper() else respelled
 
 
+FOLDED_FORM_SQL = "replace(lower(modern), 'ё', 'е')"
+"""`fold` of a row of `analyses`, as the views give it."""
+
+
 def fold(form: str) -> str:
     """A lower-case modern form with ё as е: the spelling of lemmas."""
     return form.lower().replace("ё", "е")

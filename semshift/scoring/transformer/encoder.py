@@ -27,7 +27,6 @@ BATCH_SUBWORDS = {"cpu": 768, "cuda": 16_384, "mps": 4_096}
 VERSION = 2
 """Raise it when a change here changes vectors, so that cached ones are not used."""
 CALIBRATION_SENTENCES = 12
-TransformerPrecision = Literal[Precision, "int8"]
 PRECISION_HELP = "auto: fp16 on a GPU; int8 for BERT and RoBERTa on x86; else bf16 on a CPU that has it, or fp32."
 
 
@@ -43,7 +42,7 @@ class TransformerOptions(UsageOptions):
         None, pattern=r"^\S+ \S+$", description="Two markers to put around the target: '<t> </t>'."
     )
     device: Device = Field("auto", description="Where to run.")
-    precision: TransformerPrecision = Field("auto", description=PRECISION_HELP)
+    precision: Precision = Field("auto", description=PRECISION_HELP)
 
 
 class TransformerEncoder:
@@ -134,9 +133,13 @@ class TransformerEncoder:
                 sample = subwords.sentences(lines, [[(0, len(line))] for line in lines])
                 return subwords, Int8Bert(self.files, self.layer, adapter, sample), budget
             return subwords, load_network(self.files, self.layer, device, dtype, adapter), budget
-        except SemshiftError:
+        except MemoryError:
             raise
         except Exception as error:  # tokenizers and safetensors raise plain Exception.
+            if self.files.mend():
+                return self._loaded
+            if isinstance(error, SemshiftError):
+                raise
             reason = str(error).strip().partition("\n")[0]
             raise SemshiftError(
                 f"cannot load the model {self.name} ({reason}). Pass --model a whole text encoder."

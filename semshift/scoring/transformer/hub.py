@@ -20,15 +20,39 @@ class ModelFiles:
     name: str
     folder: Path
     revision: str
+    downloaded: bool = False
 
     @property
     def config(self) -> dict[str, Any]:
         try:
             return json.loads((self.folder / "config.json").read_bytes())
         except (OSError, ValueError) as error:
+            if self.mend():
+                return self.config
             raise SemshiftError(
                 f"{self.folder} has no readable config.json. Pass --model a folder saved by transformers."
             ) from error
+
+    def mend(self) -> bool:
+        """Download again the files that are damaged, and say if there were any. It reads gigabytes: ask on failure."""
+        blobs = {file: file.resolve() for file in self.folder.iterdir() if self.downloaded and file.is_file()}
+        damaged = {file: blob for file, blob in blobs.items() if _is_damaged(blob)}
+        for file, blob in damaged.items():
+            log.info("The downloaded %s of %s is damaged.", file.name, self.name)
+            blob.unlink(missing_ok=True)
+            file.unlink(missing_ok=True)
+        if damaged:
+            _download(self.name, self.revision)
+        return bool(damaged) and not any(map(_is_damaged, damaged.values()))
+
+
+def _is_damaged(blob: Path) -> bool:
+    """The Hub's cache links to a large file by its SHA-256, and to a small one by its Git hash."""
+    if not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", blob.name):
+        return False
+    start = hashlib.sha1(b"blob %d\0" % blob.stat().st_size) if len(blob.name) == 40 else hashlib.sha256()
+    with blob.open("rb") as file:
+        return hashlib.file_digest(file, lambda: start).hexdigest() != blob.name
 
 
 def locate(name: str, revision: str | None = None) -> ModelFiles:
@@ -40,7 +64,7 @@ def locate(name: str, revision: str | None = None) -> ModelFiles:
     if not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
         raise SemshiftError(f"there is no folder {name}. Pass --model a folder or a Hugging Face name.")
     folder = _cached(name, revision) or _download(name, revision)
-    return ModelFiles(name, folder, folder.name)
+    return ModelFiles(name, folder, folder.name, downloaded=True)
 
 
 def _cached(name: str, revision: str | None) -> Path | None:

@@ -1,46 +1,14 @@
-"""An encoder that multiplies in 8-bit integers, which x86 laptops have hardware for."""
+"""A BERT or RoBERTa encoder that multiplies in 8-bit integers."""
 
 from collections.abc import Mapping, Sequence
 
 import torch
 from torch import Tensor
 
+from semshift.scoring.int8 import Int8Matrix
 from semshift.scoring.transformer.hub import ModelFiles
 from semshift.scoring.transformer.networks import PackedBert
 from semshift.scoring.transformer.subwords import Window
-
-ZERO = 128
-
-
-class Int8Matrix:
-    """A linear layer with a scale for each output, and for each row of input, so that no row affects another.
-
-    A few dimensions of a transformer's states are many times the rest, and would leave those no precision. So each
-    dimension is centred and shrunk, by amounts taken from `sample`, and the weights make up for it (Xiao et al. 2023).
-    """
-
-    def __init__(self, weight: Tensor, bias: Tensor, sample: Tensor) -> None:
-        centre = sample.mean(0)
-        reach = (sample - centre).abs().amax(0)
-        spread = reach.clamp(min=float(reach.median()) + 1e-6).sqrt()
-        self.shrink, self.shift = 1 / spread, -centre / spread
-        self.bias = bias + weight @ centre
-        weight = weight * spread
-        # Without VNNI the processor adds pairs of products in 16 bits, which full-range weights would overflow.
-        self.scales = weight.abs().amax(1).clamp(min=1e-12) / (127 if torch.cpu._is_vnni_supported() else 63)
-        rounded = weight.div_(self.scales[:, None]).round_().to(torch.int8)
-        self.packed = torch.ops.onednn.qlinear_prepack(rounded, None)
-        self.zeros = torch.zeros(len(weight), dtype=torch.int64)
-
-    def __call__(self, inputs: Tensor) -> Tensor:
-        inputs = torch.addcmul(self.shift, inputs, self.shrink)
-        steps = torch.maximum(inputs.amax(1, True), -inputs.amin(1, True)).clamp_(min=1e-12) / 127
-        # Unsigned: for signed inputs oneDNN falls back on code that is a thousand times slower.
-        rounded = inputs.mul_(1 / steps).add_(ZERO + 0.5).to(torch.uint8)
-        products = torch.ops.onednn.qlinear_pointwise(
-            rounded, 1.0, ZERO, self.packed, self.scales, self.zeros, None, 1.0, 0, torch.float32, "none", [], ""
-        )
-        return torch.addcmul(self.bias, products, steps, out=products)
 
 
 class Int8Bert(PackedBert):
