@@ -38,6 +38,7 @@ class Run(NamedTuple):
     megabytes: float
     """The peak of the resident memory of the process and its children together."""
     stdout: str
+    stderr: str
 
     @property
     def rows(self) -> list[dict[str, str]]:
@@ -69,7 +70,7 @@ def run(*command: object, env: dict[str, str] | None = None, status: int = 0) ->
     finished.set()
     if process.returncode != status or "Traceback" in stderr:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{stderr}")
-    return Run(time.perf_counter() - start, peak / 1e6, stdout)
+    return Run(time.perf_counter() - start, peak / 1e6, stdout, stderr)
 
 
 def semshift(*arguments: object) -> Run:

@@ -1,6 +1,6 @@
 """int8 is kept where it is faster, and moves Spearman by under .005.
 
-    int8.py [MODEL...]
+    int8.py [speed] [accuracy]
 
 With the libraries held to AVX2, as on most laptops, it has 7-bit weights and competes with fp32.
 """
@@ -38,6 +38,6 @@ def speed(name):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or MODELS:
-        speed(name)
-        accuracy(name)
+    for part in sys.argv[1:] or ("speed", "accuracy"):
+        for name in MODELS:
+            {"speed": speed, "accuracy": accuracy}[part](name)

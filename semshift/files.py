@@ -64,6 +64,8 @@ class Source:
                         stream = stack.enter_context(archive.open(self.member))
                     except RuntimeError as error:
                         raise self.error("has a password or a rare compression. Unpack the archive first.") from error
+                    except ValueError as error:
+                        raise zipfile.BadZipFile(error) from error
                 if self._is_compressed:
                     unpacked = stack.enter_context(xopen(stream, "rb", threads=0))
                     stream = io.BufferedReader(Unpacking(unpacked, stream), HEAD_BYTES)

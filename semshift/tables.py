@@ -170,5 +170,5 @@ def _parquet(source: Source) -> Iterator[tuple[int, list[Any]]]:
             for batch in table.iter_batches(PARQUET_ROWS, use_threads=False):
                 limits.check_expansion(unpacked := unpacked + batch.nbytes, packed)
                 yield from ((next(lines), list(row.values())) for row in batch.to_pylist())
-    except pa.ArrowException as error:
+    except (pa.ArrowException, UnicodeError) as error:
         raise source.error(f"is not readable as Parquet ({error}). Export it again.") from error

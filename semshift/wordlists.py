@@ -11,7 +11,7 @@ _WORD = re.compile(r"[^\W\d][\w'’´`\u0300\u0301\u00ad\u200b-]*")
 
 
 def clean_cell(cell: str) -> str:
-    return cell.strip().strip('\ufeff\u200b"«»').strip()
+    return cell.strip().strip('\0\ufeff\u200b"«»').strip()
 
 
 def is_word(cell: str) -> bool:

@@ -41,7 +41,7 @@ def read_sheets(source: Source) -> Iterator[Iterator[tuple[int, list[Any]]]]:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             rows = enumerate(sheet.iter_rows() if sheet.start else (), 1)
             yield ((line, row) for line, row in rows if row.count("") < len(row))
-    except CalamineError as error:
+    except (CalamineError, ValueError, RuntimeError) as error:  # The last two are zipfile's.
         raise source.error(f"is not a readable spreadsheet ({error}). Save it again as XLSX or CSV.") from error
 
 

@@ -12,13 +12,15 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from conftest import write
+from conftest import write, zipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import semshift
 from semshift.evaluation.gold import read_gold
 from semshift.registry import Registry
+from semshift.similarity.formats import read_vectors
+from semshift.similarity.pairs import read_pairs
 from semshift.store.analysis import analyse
 from semshift.wordlists import read_words
 
@@ -81,6 +83,11 @@ def mutated(original, chance):
     return original[:0].join(parts)
 
 
+def unexplained(files):
+    errors = semshift.ingest(files, period="soviet", jobs=1).errors
+    return [error for error in errors if "its reader failed" in error or not re.match(r"\d+[/\\]", error)]
+
+
 SEEDS = TEXTS | binaries()
 
 
@@ -89,17 +96,50 @@ def test_a_damaged_file_is_read_or_explained(name):
     assert semshift.ingest(write(name, SEEDS[name]), period="soviet").words > 0
     chance = random.Random(name)
     files = [write(f"{number}/{name}", mutated(SEEDS[name], chance)) for number in range(ROUNDS)]
-    errors = semshift.ingest(files, period="soviet", jobs=1).errors
-    assert [error for error in errors if "its reader failed" in error or not re.match(r"\d+[/\\]", error)] == []
+    assert unexplained(files) == []
     with semshift.Corpus() as corpus:
         for _, tokens in corpus.sentences("soviet", 10**9):
             assert all(token.form for token in tokens)
         assert corpus.sql("FROM occurrences WHERE NOT contains(sentence, form)") == []
 
 
+def test_a_workbook_with_a_damaged_part_is_read_or_explained():
+    with zipfile.ZipFile(io.BytesIO(SEEDS["a.xlsx"])) as book:
+        parts = {name: book.read(name).decode() for name in book.namelist()}
+    chance, files = random.Random(0), []
+    for number in range(ROUNDS):
+        name = chance.choice(["xl/worksheets/sheet1.xml"] * 3 + ["xl/workbook.xml", "xl/styles.xml"])
+        files.append(write(f"{number}/a.xlsx", zipped(parts | {name: mutated(parts[name], chance)})))
+    assert unexplained(files) == []
+
+
+def overwritten(name, marker, offset, new):
+    at = SEEDS[name].index(marker) + offset
+    return SEEDS[name][:at] + new + SEEDS[name][at + len(new) :]
+
+
+@pytest.mark.parametrize(
+    "found",
+    [
+        ("a.zip", b"PK\3\4", 31, b"q"),  # A name that is not UTF-8.
+        ("a.xlsx", b"PK\5\6", 18, b"\x10"),  # Members that start before the file does.
+        ("a.xlsx", b"PK\1\2", 6, b"\xff"),  # An unknown version of zip.
+        ("a.parquet", "Вот".encode(), 1, b"q"),  # Text that is not UTF-8.
+    ],
+    ids=lambda found: found[0],
+)
+def test_what_longer_searches_found(found):
+    assert unexplained([write(f"0/{found[0]}", overwritten(*found))]) == []
+
+
 @pytest.mark.parametrize(
     ("read", "seed"),
-    [(read_words, "word;pos\nёлка;NOUN\nкот;NOUN\n"), (read_gold, "ёлка\t3,5\t2.1\t4\nкот\t1\t2\t3\n")],
+    [
+        (read_words, "word;pos\nёлка;NOUN\nкот;NOUN\n"),
+        (read_gold, "ёлка\t3,5\t2.1\t4\nкот\t1\t2\t3\n"),
+        (read_pairs, "word1,word2,sim\nёлка,ель,0.9\nкот,дом,0\n"),
+        (read_vectors, "2 2\nёлка 0.5 1\nкот_NOUN -1 2e-1\n"),
+    ],
 )
 def test_a_damaged_list_is_read_or_explained(read, seed):
     chance = random.Random(0)

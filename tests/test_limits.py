@@ -1,6 +1,5 @@
 import bz2
 import gzip
-import io
 import lzma
 import zipfile
 from pathlib import Path
@@ -9,7 +8,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from conftest import add, column, write
+from conftest import add, column, write, zipped
 
 import semshift
 from semshift import limits
@@ -25,14 +24,6 @@ def refusal(name, content):
     [error] = report.errors
     assert (report.documents, error.startswith(name)) == (0, True)
     return error
-
-
-def zipped(members):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return content.getvalue()
 
 
 @pytest.mark.parametrize(

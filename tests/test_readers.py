@@ -240,8 +240,9 @@ def test_a_dwug_sentence_with_two_targets_is_one_sentence(together):
         assert [corpus.usages(word, "pre-soviet")[0].written[1:] for word in ("сталь", "река")] == [(5, 10), (27, 31)]
 
 
-def test_slipped_dwug_offsets_still_find_the_word():
-    add(uses("река", "Это большая река.", "8:13", date="1700.0"))
+@pytest.mark.parametrize("date", ["1700.0", "１７００", "ок. 1700", "n/a"])
+def test_slipped_dwug_offsets_still_find_the_word(date):
+    add(uses("река", "Это большая река.", "8:13", date=date))
     assert query("SELECT form, year FROM occurrences WHERE lemma = 'река'") == [("река", None)]
 
 

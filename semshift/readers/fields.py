@@ -43,10 +43,15 @@ def pick(record: Mapping[str, object]) -> dict[str, str]:
 def describe(document: Document, fields: Mapping[str, str]) -> Document:
     """Set the metadata that `fields` has, and leave the rest."""
     for name in METADATA:
-        value = " ".join(fields.get(name, "").split())
-        if value.lower() not in _EMPTY:
+        if value := stated(fields.get(name, "")):
             setattr(document, name, value.lower() in ("true", "1", "yes") if name == "approximate" else value)
     return document
+
+
+def stated(cell: str) -> str:
+    """A value on one line; empty where it only says that there is none."""
+    value = " ".join(cell.replace("\0", " ").split())
+    return "" if value.lower() in _EMPTY else value
 
 
 def _as_text(value: object) -> str:

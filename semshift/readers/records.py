@@ -2,14 +2,18 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 
 from semshift import limits
+from semshift.errors import SemshiftError
 from semshift.evaluation.dwug import USE_COLUMNS, USE_REQUIRED, read_uses
 from semshift.files import Source
+from semshift.periods import parse_date
 from semshift.readers.document import Document, Mark
-from semshift.readers.fields import METADATA, TEXT, describe, pick
-from semshift.tables import has_columns, read_records
+from semshift.readers.fields import METADATA, TEXT, describe, pick, stated
+from semshift.tables import has_columns, heading, read_records
 from semshift.text.tags import UNIVERSAL
 
 EXPORT_COLUMNS = METADATA | {"text": ("full_context", "полный_контекст")}
@@ -83,12 +87,9 @@ def is_rnc_export(source: Source) -> bool:
 def read_dwug(source: Source) -> Iterator[Document]:
     """A DWUG uses.csv, keeping its marked targets."""
     for line, fields, (text, start, end) in read_uses(source):
-        date, grouping, pos = fields["date"], fields["grouping"], fields["pos"].upper()
-        # RuShiftEval dates each usage by the start of its period, and gives the whole span as the grouping.
-        if (span := re.fullmatch(r"(\d{4})\s*[-–]\s*\d{4}", grouping)) and re.sub(r"[.,]0$|\W", "", date)[:4] in (
-            "",
-            span[1],
-        ):
+        date, grouping = stated(fields["date"]), fields["grouping"]
+        pos = heading(unicodedata.normalize("NFKC", fields["pos"])).upper()
+        if _dated_by_grouping(date, grouping):
             date = grouping
         named = grouping[:1].isalpha()
         yield Document(
@@ -100,6 +101,14 @@ def read_dwug(source: Source) -> Iterator[Document]:
             marks=[Mark(start, end, fields["lemma"], pos if pos in UNIVERSAL else "")],
             line=line,
         )
+
+
+def _dated_by_grouping(date: str, grouping: str) -> bool:
+    """RuShiftEval dates each usage by the start of its period, and gives the whole span as the grouping."""
+    if span := re.fullmatch(r"(\d{4})\s*[-–]\s*\d{4}", grouping):
+        with suppress(SemshiftError):  # A faulty date is reported when the document is dated.
+            return not date or parse_date(date).first == int(span[1])
+    return False
 
 
 def is_dwug(source: Source) -> bool:
