@@ -47,9 +47,8 @@ def oversized():
     yield FOLDER / "repeats.parquet"
     (FOLDER / "bomb.txt.gz").write_bytes(gzip.compress(b"a " * 5_000_000) * 2_000)
     yield FOLDER / "bomb.txt.gz"
-    with zipfile.ZipFile(FOLDER / "bomb.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        with archive.open("a.txt", "w") as member:
-            member.writelines([b"a " * 1_000_000] * 200)
+    with zipfile.ZipFile(FOLDER / "bomb.zip", "w", zipfile.ZIP_DEFLATED) as bomb, bomb.open("a.txt", "w") as member:
+        member.writelines([b"a " * 1_000_000] * 200)
     yield FOLDER / "bomb.zip"
 
 
