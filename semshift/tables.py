@@ -4,6 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache
 from itertools import chain, count, dropwhile, islice
 from typing import Any
 
@@ -26,6 +27,7 @@ Columns = Mapping[str, Collection[str]]
 csv.field_size_limit(limits.LINE_CHARACTERS)
 
 
+@lru_cache(4096)  # It is asked of every row, whose keys and short cells repeat.
 def heading(cell: str) -> str:
     return re.sub(r"[\W_]+", "_", cell.casefold()).strip("_")
 
@@ -87,15 +89,19 @@ def _is_filled(cells: list[str]) -> bool:
     return any(cell.strip() and not re.fullmatch(r"```\w*", cell) for cell in cells)
 
 
+def _headings(cells: list[str]) -> list[str]:
+    return [heading(cell) if len(cell) < 100 else "" for cell in cells]
+
+
 def _places(cells: list[str], columns: Columns) -> dict[str, int]:
-    headings = [heading(cell) if len(cell) < 100 else "" for cell in cells]
+    headings = _headings(cells)
     found = {field: [name for name in names if name in headings] for field, names in columns.items()}
     return {field: headings.index(names[0]) for field, names in found.items() if names}
 
 
 def _is_header(columns: Columns, required: Collection[str]) -> Callable[[list[str]], bool]:
-    needed = {field: columns[field] for field in required}
-    return lambda cells: len(_places(cells, needed)) == len(needed)
+    needed = [set(columns[field]) for field in required]
+    return lambda cells: not any(map(set(_headings(cells)).isdisjoint, needed))
 
 
 def _separator(source: Source, starts: Callable[[list[str]], bool]) -> str:

@@ -39,8 +39,9 @@ def profiles(pos: str, *periods: Mapping[str, int]) -> list[Counts]:
 def distance(before: Counts, after: Counts, measure: Measure) -> NDArray[np.float64]:
     """Along the last axis."""
     if measure == "cosine":
-        lengths = np.linalg.norm(before, axis=-1) * np.linalg.norm(after, axis=-1)
-        return np.maximum(1 - (before * after.astype(float)).sum(-1) / lengths, 0)
+        first, second = before.astype(float), after.astype(float)
+        lengths = np.sqrt(np.vecdot(first, first) * np.vecdot(second, second))
+        return np.maximum(1 - np.vecdot(first, second) / lengths, 0)
     first, second = (counts / counts.sum(-1, keepdims=True) for counts in (before, after))
     return np.sqrt(np.maximum(_entropy((first + second) / 2) - (_entropy(first) + _entropy(second)) / 2, 0))
 
@@ -52,7 +53,8 @@ def compare_profiles(before: Counts, after: Counts, measure: Measure, seed: int)
     first, second = (chance.multinomial(side.sum(), side / side.sum(), RESAMPLES) for side in (before, after))
     resampled = distance(first, second, measure)
     # Resampling adds noise, and noise adds distance: centre the interval on the measured value.
-    low, high = np.clip(np.quantile(resampled, [0.025, 0.975]) + change - np.median(resampled), 0, 1).tolist()
+    bounds = np.quantile(resampled, [0.025, 0.5, 0.975])
+    low, _, high = np.clip(bounds + change - bounds[1], 0, 1).tolist()
     dealt = chance.multivariate_hypergeometric(before + after, int(before.sum()), PERMUTATIONS)
     null = distance(dealt, before + after - dealt, measure)
     return Comparison(change, low, high, change - float(null.mean()), p_value(change, null))

@@ -23,12 +23,15 @@ def spearman(first: ArrayLike, second: ArrayLike) -> Floats:
 
 def _ranks(values: Floats) -> Floats:
     """From 1 along the last axis, ties sharing their mean. Importing scipy.stats for this took half a second."""
-
-    def of_row(row: Floats) -> Floats:
-        ordered = np.sort(row)
-        return (ordered.searchsorted(row, "left") + ordered.searchsorted(row, "right") + 1) / 2
-
-    return np.apply_along_axis(of_row, -1, values)
+    order = values.argsort(-1)
+    ordered, size = np.take_along_axis(values, order, -1), values.shape[-1]
+    starts = np.ones(values.shape, bool)
+    starts[..., 1:] = ordered[..., 1:] != ordered[..., :-1]
+    firsts = np.flatnonzero(starts)
+    ties = np.diff(firsts, append=values.size)
+    ranks = np.empty(values.shape)
+    np.put_along_axis(ranks, order, np.repeat(firsts % size + (ties + 1) / 2, ties).reshape(values.shape), -1)
+    return ranks
 
 
 def spearman_p(correlation: float, count: int) -> float:

@@ -18,6 +18,7 @@ USE_HEADER = (
     "lemma pos date grouping identifier description context indexes_target_token indexes_target_sentence".split()
 )
 COLUMNS = ("word", "from", "to", "COMPARE", "EARLIER", "LATER", "pairs", "judgments")
+_BREAK = re.compile(r"[\t-\r\x1c-\x1e\x85\u2028\u2029]")
 
 
 class Judged(NamedTuple):
@@ -61,7 +62,7 @@ def export_usages(
             rows.append([*word, date, period, identifier, source, text, f"{start}:{end}", f"0:{len(text)}"])
         name = re.sub(r"[^\w-]", "_", "_".join(word) if twice else word.lemma)
         # The layout has no quoting, so no cell may hold a tab or a line break.
-        table = "".join("\t".join(re.sub(r"\s", " ", cell) for cell in row) + "\n" for row in rows).encode()
+        table = "".join("\t".join(_BREAK.sub(" ", cell) for cell in row) + "\n" for row in rows).encode()
         tables[Path(folder, "data", name, "uses.csv")] = table
     for path, table in tables.items():
         if path.exists() and path.read_bytes() != table:

@@ -1,7 +1,6 @@
 """The names that metadata goes by, in tables, JSON, comments and attributes."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 from semshift.readers.document import Document
 from semshift.tables import cell_text, heading
@@ -28,12 +27,11 @@ METADATA = {
     "genre": ("genre", "жанр", "sphere", "сфера"),
 }
 _EMPTY = frozenset(("", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none"))
-_heading = lru_cache(1000)(heading)
 
 
 def pick(record: Mapping[str, object]) -> dict[str, str]:
     """The known fields of a record whose keys may be spelled in any way."""
-    values = {_heading(key): value for key, value in record.items() if value not in (None, "")}
+    values = {heading(key): value for key, value in record.items() if value not in (None, "")}
     return {
         field: next((_as_text(values[name]) for name in names if name in values), "")
         for field, names in (TEXT | METADATA).items()

@@ -17,12 +17,17 @@ def only_clusters(clusters: Collection[int]) -> str:
     return f"cluster IN {tuple(set(clusters))}" if 0 < len(set(clusters)) <= FEW_CLUSTERS else "true"
 
 
-def among(column: str, count: int) -> str:
-    """A condition that the column is in a list, the query's parameter, of that many values.
+def among(column: str, values: Collection[str]) -> tuple[str, list[str]]:
+    """A condition that the column is one of the values, and its parameters.
 
     A function is tested during the scan, which spares reading the other columns of most rows, but it walks the list.
     """
-    return f"list_contains(?, {column})" if count <= FEW_CLUSTERS else f"{column} IN (SELECT unnest(?))"
+    # As one string: for each item of a Python list, DuckDB searches the import path for pandas.
+    listed = "string_split(?, chr(31))"
+    few = len(values) <= FEW_CLUSTERS
+    return f"list_contains({listed}, {column})" if few else f"{column} IN (SELECT unnest({listed}))", [
+        "\x1f".join(values)
+    ]
 
 
 def count_by(corpus: "Corpus", column: str, values: Collection[str], groups: str) -> list[tuple[Any, ...]]:
@@ -31,11 +36,11 @@ def count_by(corpus: "Corpus", column: str, values: Collection[str], groups: str
     The `document_counts` view gives the same, but for a list DuckDB joins all of it before it filters.
     """
     execute = corpus.connection.execute
+    condition, parameters = among(FOLDED_FORM_SQL if column == "form" else column, values)
     execute(
-        f"""CREATE OR REPLACE TEMP TABLE counted AS FROM (
-            SELECT id, cluster, lemma, pos, feats, {FOLDED_FORM_SQL} AS form FROM analyses
-        ) WHERE {among(column, len(values))}""",
-        [list(values)],
+        f"""CREATE OR REPLACE TEMP TABLE counted AS
+        SELECT id, cluster, lemma, pos, feats, {FOLDED_FORM_SQL} AS form FROM analyses WHERE {condition}""",
+        parameters,
     )
     clusters = [cluster for (cluster,) in execute("SELECT DISTINCT cluster FROM counted").fetchall()]
     # Materialised, or the join with documents would come first.

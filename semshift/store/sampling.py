@@ -115,8 +115,8 @@ def _occurrences(corpus: "Corpus", words: list[Word], periods: list[str], names:
     places = {word: place for place, word in enumerate(words)}
     if names:
         places = {Word(word.lemma, "PROPN"): place for word, place in places.items() if word.pos == "NOUN"} | places
-    query = f"SELECT id, cluster, lemma, pos FROM analyses WHERE {among('lemma', len(words))}"
-    rows = corpus.sql(query, [[word.lemma for word in words]])
+    condition, parameters = among("lemma", [word.lemma for word in words])
+    rows = corpus.sql(f"SELECT id, cluster, lemma, pos FROM analyses WHERE {condition}", parameters)
     matches = [
         (id_, cluster, places[word]) for id_, cluster, lemma, pos in rows if (word := Word(lemma, pos)) in places
     ]
