@@ -79,3 +79,7 @@ def _command(arguments, settings, largest_file, folder, environment, started):
     sys.argv = ["semshift", *arguments]
     started.set()
     main()
+
+
+def press_ctrl_c(*_):
+    signal.raise_signal(signal.SIGINT)

@@ -120,10 +120,12 @@ def test_the_papers_variants(small, options, read, rows, layers):
 
 def test_a_full_size_archive_ranks_alike_in_low_precision(demo):
     model = random_archive(Path("full.zip"), **FULL_SIZE)
+    quick = "int8" if has_int8(torch.device("cpu")) and not torch.cpu._is_avx512_bf16_supported() else "bf16"
     low, full = (
         changes(semshift.rank(WORDS[:2], "elmo", model=model, db=demo, options={"precision": precision}, **ENDS))
-        for precision in ("auto", "fp32")
+        for precision in (quick, "fp32")
     )
+    assert low != full
     assert low == pytest.approx(full, abs=0.003)
     assert min(full.values()) > 0.01
 

@@ -79,6 +79,12 @@ def test_ingest_survives():
     assert len(sizes) > 2, "no fault fell between two runs"
 
 
+def test_ctrl_c_while_the_store_closes_shows_no_traceback():
+    command = ("ingest", write("1900.txt", "Текст."), "--jobs", 1)
+    outcome = faults.run(command, {"duckdb_sqlalchemy.Dialect.do_close": faults.press_ctrl_c})
+    assert (outcome.status, "Traceback" in outcome.err) == (130, False)
+
+
 def test_retagging_survives():
     add(jsonl("texts.jsonl", *sample_documents()), db="old.duckdb")
     with duckdb.connect("old.duckdb") as old:

@@ -71,6 +71,7 @@ def main() -> None:
     log.addHandler(_Notes())
     log.setLevel(logging.INFO)
     log.propagate = False
+    logging.getLogger("sqlalchemy").addHandler(logging.NullHandler())  # It logs Ctrl-C with a traceback.
     interrupts: list[object] = []
 
     def interrupt(*raised: object) -> None:
