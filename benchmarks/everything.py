@@ -158,6 +158,7 @@ def jobs(size, seed, langchange):
 
     gensim = "razdel, pymorphy3, gensim", script("gensim_script", texts)
     yield ranking("rank w2v", words, "w2v", baseline=gensim, before=empty)._replace(call=None)
+    yield job("rank w2v, 5 passes", ("rank", *words, *ENDS, "--plugin", "w2v", "-oepochs=5"), None, gensim, empty)
 
     def vectors():
         for periods in (*PAIR.values(), "all"):
