@@ -32,14 +32,18 @@ def heading(cell: str) -> str:
     return re.sub(r"[\W_]+", "_", cell.casefold()).strip("_")
 
 
-def read_rows(source: Source, starts: Callable[[list[str]], bool]) -> Iterator[Row]:
-    """The numbered rows that are not empty, from the first that `starts` accepts. Nothing if none does."""
+def read_rows(source: Source, starts: Callable[[list[str]], bool], glance: bool = False) -> Iterator[Row]:
+    """The numbered rows that are not empty, from the first that `starts` accepts. Nothing if none does.
+
+    Whether a file with tabs uses quotes takes a pass over all of it to tell. A `glance` leaves them in the cells.
+    """
     if source.suffix in SPREADSHEETS:
         tables: Iterator[Iterator[Row]] = map(_as_text, read_sheets(source))
     elif source.suffix == ".parquet":
         tables = iter([_as_text(_parquet(source))])
     else:
-        tables = iter([_separated(source, _separator(source, starts))])
+        separator = _separator(source, starts)
+        tables = iter([_separated(source, separator, separator != "\t" or (not glance and _quotes_cells(source)))])
     for table in tables:
         filled = (row for row in table if _is_filled(row[1]))
         top = list(dropwhile(lambda row: not starts(row[1]), islice(filled, TITLE_ROWS)))
@@ -48,7 +52,7 @@ def read_rows(source: Source, starts: Callable[[list[str]], bool]) -> Iterator[R
 
 
 def has_columns(source: Source, columns: Columns, required: Collection[str]) -> bool:
-    return next(read_rows(source, _is_header(columns, required)), None) is not None
+    return next(read_rows(source, _is_header(columns, required), glance=True), None) is not None
 
 
 def read_records(source: Source, columns: Columns, required: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
@@ -116,8 +120,7 @@ def _split(line: str, separator: str) -> Iterator[list[str]]:
     return csv.reader([line], delimiter=separator, skipinitialspace=True)
 
 
-def _separated(source: Source, separator: str) -> Iterator[Row]:
-    quoted = separator != "\t" or _quotes_cells(source)
+def _separated(source: Source, separator: str, quoted: bool) -> Iterator[Row]:
     line = 1
     try:
         for cells, last in _parsed(source, separator, csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE):

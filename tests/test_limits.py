@@ -12,8 +12,10 @@ from conftest import add, column, write, zipped
 
 import semshift
 from semshift import limits
+from semshift.files import Source
 from semshift.readers import document, plain
 from semshift.similarity.formats import read_vectors
+from semshift.tables import has_columns, read_records
 from semshift.text.sentences import MAX_BYTES
 
 TEI = "<TEI><teiHeader/><text>{}</text></TEI>"
@@ -190,3 +192,13 @@ def test_text_with_no_break_goes_in_whole_in_short_sentences(monkeypatch, unit):
     sentences = column("SELECT text FROM sentences ORDER BY id")
     assert "".join("".join(sentences).split()) == "".join(text.split())
     assert max(map(len, sentences)) <= MAX_BYTES
+
+
+@pytest.mark.parametrize("separator", [",", "\t"])
+def test_a_header_is_found_or_missed_without_reading_the_rest(separator):
+    start = f'"text"{separator}"year"\n' + f"Это слово.{separator}1950\n" * 20_000
+    source = Source(write("long.csv", start.encode() + b"\xff"))
+    assert has_columns(source, {"text": ["text"]}, ["text"])
+    assert not has_columns(source, {"lemma": ["lemma"]}, ["lemma"])
+    with pytest.raises(semshift.SemshiftError, match="does not go on so"):
+        list(read_records(source, {"text": ["text"]}, ["text"]))
