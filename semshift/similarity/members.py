@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from difflib import SequenceMatcher
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Protocol
 
@@ -45,6 +44,7 @@ class FileOptions(Options):
     trust: bool = Field(False, description="Load gensim files, which are pickles and can run code.")
 
 
+@lru_cache(50_000)  # In a file of pairs each word comes many times.
 def spell(phrase: str) -> str:
     """Lower case, modern, with single spaces for underscores."""
     return " ".join(modern(word).lower() for word in re.split(r"[\s_]+|::", phrase.strip()) if word)
@@ -52,8 +52,10 @@ def spell(phrase: str) -> str:
 
 def substring_similarity(first: str, second: str) -> float:
     """The second paper's last resort: the longest common substring, a tenth for each letter if it has over 3."""
-    size = SequenceMatcher(None, fold(first), fold(second), autojunk=False).find_longest_match().size
-    return min(size / 10, 1.0) if size > 3 else 0.0
+    first, second, size = fold(first), fold(second), 3
+    while size < 10 and any(first[start : start + size + 1] in second for start in range(len(first) - size)):
+        size += 1
+    return size / 10 if size > 3 else 0.0
 
 
 class VectorMember:
@@ -69,10 +71,10 @@ class VectorMember:
         found = np.full((len(phrases), self.vectors.matrix.shape[1]), np.nan, np.float32)
         for row, phrase in zip(found, map(fold, phrases), strict=True):
             words = phrase.split()
-            if len(words) > 1 and (whole := self._listed(words)) is not None:
+            if (whole := self._listed(words)) is not None:
                 row[:] = self.vectors.units[whole]
                 continue
-            content = [word for word in words if not any(one.pos in FUNCTION_WORDS for one in dictionary_words(word))]
+            content = [word for word in words if len(words) == 1 or not _is_function_word(word)]
             parts = [self._word(word) for word in content or words]
             if parts and all(part is not None for part in parts):
                 row[:] = unit_length(np.mean(np.array(parts), 0))
@@ -90,6 +92,10 @@ class VectorMember:
         if row is not None:
             return self.vectors.units[row]
         return unit_length(self.vectors.guess(word)) if self.vectors.guess else None
+
+
+def _is_function_word(word: str) -> bool:
+    return any(one.pos in FUNCTION_WORDS for one in dictionary_words(word))
 
 
 class EncoderMember:
