@@ -154,7 +154,8 @@ def written_atomically(path: Path) -> Iterator[Path]:
             with scratch.open("r+b") as file:  # Or a power cut could keep the name and lose the contents.
                 os.fsync(file.fileno())
         except OSError as error:
-            error.filename = path if error.filename in (None, str(scratch)) and error.errno else error.filename
+            if error.errno and error.filename in (None, str(scratch)):  # On others, a name would hide the message.
+                error.filename = path
             raise
         scratch.replace(path)
 

@@ -104,7 +104,7 @@ def test_fetch_downloads_once_resumes_and_ingests(cli, server):
     ]
     hidden = files[-1].rename(server.folder / "hidden")
     command = ("datasets", "fetch", "rushifteval", "--url", server.url)
-    assert "cannot download" in cli(*command).err
+    assert "uses.csv (404 Client Error" in cli(*command).err
     hidden.rename(files[-1])
     server.asked.clear()
     assert cli(*command).status == 0
