@@ -45,7 +45,7 @@ class Run(NamedTuple):
         return list(csv.DictReader(io.StringIO(self.stdout), delimiter="\t"))
 
 
-def run(*command: object, env: dict[str, str] | None = None, status: int = 0) -> Run:
+def run(*command: object, status: int = 0) -> Run:
     WORK.mkdir(parents=True, exist_ok=True)
     peak = 0
     finished = threading.Event()
@@ -55,7 +55,6 @@ def run(*command: object, env: dict[str, str] | None = None, status: int = 0) ->
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",
-        env=os.environ | (env or {}),
         cwd=WORK,
     )
 
@@ -95,13 +94,13 @@ def rushifteval_store(protocol: str, pair: tuple[str, str]) -> Path:
     return store(f"{protocol}-{name}", DATA / "rushifteval" / protocol / name)
 
 
-def rushifteval(protocol: str, *arguments: object, env: dict[str, str] | None = None) -> list[float]:
+def rushifteval(protocol: str, *arguments: object) -> list[float]:
     """Spearman on the shared words for each pair of periods, through the CLI."""
     marked = ("-o", "marked_only=true") if protocol == "annotated" else ()
     values = []
     for pair in PAIRS:
         db = rushifteval_store(protocol, pair)
-        [row] = run(*SEMSHIFT, "evaluate", GOLD, "--db", db, "--format", "tsv", *marked, *arguments, env=env).rows
+        [row] = semshift("evaluate", GOLD, "--db", db, "--format", "tsv", *marked, *arguments).rows
         if row["missing"] != "0":
             print(f"  ({row['missing']} words have no score for {' to '.join(pair)})")
         values.append(float(row["spearman"]))

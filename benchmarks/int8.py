@@ -5,7 +5,7 @@ int8.py [elmo] [rubert] [base] [large] [--only speed|accuracy]
 
 import argparse
 
-from harness import PAIRS, WORDS, cold, report, rushifteval, rushifteval_store, semshift
+from harness import PAIRS, WORDS, cold, report, report_spearman, rushifteval, rushifteval_store, semshift
 
 from semshift.scoring.hardware import choose_hardware
 
@@ -23,7 +23,7 @@ def accuracy(name):
     for precision in ("int8", FLOATING):
         values = rushifteval("independent", *MODELS[name], "-o", f"precision={precision}")
         means.append(sum(values) / len(values))
-        print(f"{name} in {precision}:", *(f"{value:.4f}" for value in (*values, means[-1])), flush=True)
+        report_spearman(f"{name} in {precision}", values)
     report(f"{name}: the mean Spearman moves, x 1000", 1000 * abs(means[0] - means[1]), under=5)
 
 

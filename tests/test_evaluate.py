@@ -104,7 +104,9 @@ def test_fetch_downloads_once_resumes_and_ingests(cli, server):
     ]
     hidden = files[-1].rename(server.folder / "hidden")
     command = ("datasets", "fetch", "rushifteval", "--url", server.url)
-    assert "uses.csv (404 Client Error" in cli(*command).err
+    error = cli(*command).err
+    assert "cannot download" in error
+    assert "uses.csv (404 Client Error" in error
     hidden.rename(files[-1])
     server.asked.clear()
     assert cli(*command).status == 0

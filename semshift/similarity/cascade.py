@@ -10,7 +10,7 @@ from semshift.errors import SemshiftError, TooLittleText
 from semshift.files import StrPath
 from semshift.registry import Registry
 from semshift.similarity.fusion import Fusion, compare
-from semshift.similarity.members import Member, load_member, spell, substring_similarity
+from semshift.similarity.members import Member, load_member, spell
 from semshift.similarity.pairs import MAX_CHARACTERS
 from semshift.store.location import store_path
 from semshift.store.subcorpus import Subcorpus
@@ -66,7 +66,7 @@ def similarities(
         if fused is not None:
             value = fused[place]
         else:
-            value = cosines[answering].mean() if len(answering) else substring_similarity(*spelled[place])
+            value = cosines[answering].mean() if len(answering) else evidence.substrings[place]
         rows.append(Similarity(*pair, round(float(np.clip(value, 0, 1)), 6), names or SUBSTRING))
     return rows
 

@@ -25,9 +25,8 @@ def among(column: str, values: Collection[str]) -> tuple[str, list[str]]:
     # As one string: for each item of a Python list, DuckDB searches the import path for pandas.
     listed = "string_split(?, chr(31))"
     few = len(values) <= FEW_CLUSTERS
-    return f"list_contains({listed}, {column})" if few else f"{column} IN (SELECT unnest({listed}))", [
-        "\x1f".join(values)
-    ]
+    condition = f"list_contains({listed}, {column})" if few else f"{column} IN (SELECT unnest({listed}))"
+    return condition, ["\x1f".join(values)]
 
 
 def count_by(corpus: "Corpus", column: str, values: Collection[str], groups: str) -> list[tuple[Any, ...]]:
