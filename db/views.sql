@@ -1,6 +1,6 @@
 -- The public views. A subcorpus replaces the first of them and keeps the rest.
 CREATE OR REPLACE VIEW period_documents AS
-SELECT * FROM documents WHERE period IS NOT NULL;
+SELECT *, left(digest, 12) || if(twin > 0, '.' || twin, '') AS name FROM documents WHERE period IS NOT NULL;
 
 CREATE OR REPLACE VIEW period_sizes AS
 SELECT period, count(*) AS documents, sum(sentences)::BIGINT AS sentences, sum(words)::BIGINT AS words
@@ -9,7 +9,8 @@ GROUP BY period;
 
 CREATE OR REPLACE VIEW occurrences AS
 SELECT d.period, d.year, d.author, d.title, d.genre, t.document_id, t.sentence_id, t.position,
-       a.form, a.lemma, a.pos, a.gram_case, a.gram_number, a.feats, s.text AS sentence
+       a.form, a.lemma, a.pos, a.gram_case, a.gram_number, a.feats, s.text AS sentence,
+       d.name || '-' || t.start AS usage_id
 FROM tokens t
 JOIN analyses a ON a.cluster = t.cluster AND a.id = t.analysis_id
 JOIN period_documents d ON d.id = t.document_id

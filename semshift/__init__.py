@@ -27,9 +27,11 @@ if TYPE_CHECKING:
     from semshift.similarity.cascade import Similarity, similarities
     from semshift.similarity.neighbours import Neighbour, neighbours
     from semshift.store.corpus import Corpus
-    from semshift.store.edits import correct, remove_documents, retag, set_periods
+    from semshift.store.corrections import correct, correct_from
+    from semshift.store.edits import remove_documents, retag, set_documents, set_periods
     from semshift.store.export import export_parquet
-    from semshift.store.ingest import Ingested, ingest
+    from semshift.store.ingest import ingest
+    from semshift.store.intake import Ingested
     from semshift.store.subcorpus import Subcorpus
     from semshift.store.words import Word
     from semshift.text.tagging import Tagging
@@ -57,9 +59,11 @@ _NAMES = {
     "similarity.cascade": "Similarity similarities",
     "similarity.neighbours": "Neighbour neighbours",
     "store.corpus": "Corpus",
-    "store.edits": "correct remove_documents retag set_periods",
+    "store.edits": "remove_documents retag set_documents set_periods",
+    "store.corrections": "correct correct_from",
     "store.export": "export_parquet",
-    "store.ingest": "Ingested ingest",
+    "store.ingest": "ingest",
+    "store.intake": "Ingested",
     "store.subcorpus": "Subcorpus",
     "store.words": "Word",
     "text.tagging": "Tagging",
@@ -108,6 +112,7 @@ __all__ = [
     "Word",
     "concordance",
     "correct",
+    "correct_from",
     "evaluate",
     "evaluate_similarity",
     "explain",
@@ -120,6 +125,7 @@ __all__ = [
     "read_judgments",
     "remove_documents",
     "retag",
+    "set_documents",
     "set_periods",
     "similarities",
     "train",

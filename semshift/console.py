@@ -30,3 +30,7 @@ def progress(description: str, total: float | None, unit: str, done: int = 0) ->
         leave=False,
         smoothing=0.05,
     )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

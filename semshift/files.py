@@ -18,6 +18,7 @@ from typing import IO
 from semshift import limits
 from semshift.errors import SemshiftError
 from semshift.limits import Overexpanded, Unpacking
+from semshift.outputs import check_output, note_input
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "koi8-r", "cp866")
@@ -38,6 +39,10 @@ class Source:
     def __str__(self) -> str:
         return f"{self.path}/{self.member}" if self.member else str(self.path)
 
+    @cached_property
+    def full_path(self) -> str:
+        return str(Source(self.path.resolve(), self.member))
+
     @property
     def name(self) -> PurePath:
         """The file's name without the suffix of its compression."""
@@ -55,6 +60,7 @@ class Source:
     def binary(self) -> Iterator[IO[bytes]]:
         from xopen import xopen
 
+        note_input(self.path)
         try:
             with ExitStack() as stack:
                 stream: IO[bytes] = stack.enter_context(self.path.open("rb"))
@@ -139,13 +145,21 @@ class Source:
 
 
 @contextmanager
-def written_atomically(path: Path) -> Iterator[Path]:
+def written_output(path: Path) -> Iterator[Path]:
+    """`written_atomically`, for a file that the user named: never over a store, or over the command's own input."""
+    check_output(path)
+    with written_atomically(path) as scratch:
+        yield scratch
+
+
+@contextmanager
+def written_atomically(path: Path, abandoned_after: float = ABANDONED_SECONDS) -> Iterator[Path]:
     """Yield a scratch path that replaces `path` on success, so that no reader sees half a file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     prefix = f".partial-{zlib.crc32(os.fsencode(path.name)):08x}-"
     for folder in path.parent.glob(f"{prefix}*"):  # Left by runs that were killed.
         with suppress(OSError):
-            if time.time() - max(one.stat().st_mtime for one in (folder, *folder.iterdir())) > ABANDONED_SECONDS:
+            if time.time() - max(one.stat().st_mtime for one in (folder, *folder.iterdir())) >= abandoned_after:
                 shutil.rmtree(folder)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=prefix) as name:
         scratch = Path(name, path.name)

@@ -12,6 +12,7 @@ SHORT_RANGE = 20
 """A range of at most this many years that crosses a boundary goes by its midpoint."""
 
 _DASH = r"\s*(?:[-–—]+|\.\.)\s*"
+_CIRCA = re.compile(r"[?~≈]|\b(?:c|ca|circa|about|ок|около|прибл\w*|примерно)(?![^\W\d])", re.IGNORECASE)
 _CENTURIES = "X XI XII XIII XIV XV XVI XVII XVIII XIX XX XXI".split()
 
 
@@ -119,6 +120,18 @@ def parse_date(date: str) -> Years:
     if not years:
         raise SemshiftError(f"the date '{date}' has no four-digit year. Write it as 1913, 2004.09.18 or 1905-1907.")
     return Years(min(years), max(years))
+
+
+def exact_year(years: Years | None, written: str) -> int | None:
+    """The year of a date that is fit to cite as it is: not a range, and not c. 1905, ок. 1905 or 1905?"""
+    return years.first if years and years.first == years.last and not _CIRCA.search(written) else None
+
+
+def cited_date(first: int | None, last: int | None, year: int | None) -> str | None:
+    """1905, c. 1905 or 1905–1907. A longer range dates nothing."""
+    if year or not first or not last:
+        return str(year) if year else None
+    return f"c. {first}" if first == last else f"{first}–{last}" if last - first <= SHORT_RANGE else None
 
 
 def _key(name: str) -> str:

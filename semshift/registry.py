@@ -4,6 +4,7 @@ import hashlib
 import importlib.util
 import inspect
 import os
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -21,6 +22,7 @@ from semshift import hookspecs
 from semshift.console import log
 from semshift.errors import SemshiftError, unknown
 from semshift.files import Source, StrPath
+from semshift.outputs import note_input
 
 if TYPE_CHECKING:
     from semshift.options import Options
@@ -50,6 +52,9 @@ class Entry:
     def parse(self, values: Mapping[str, object]) -> "Options":
         from semshift.options import Options
 
+        for value in map(str, values.values()):  # A model, a list of words: whatever an option names, it reads.
+            for name in {value, *re.split(r"[,;=\s]", value)}:
+                note_input(name)
         try:
             return (self.options or Options).parse(values)
         except SemshiftError as error:
@@ -173,6 +178,7 @@ class Registry:
 
 
 def _import_file(file: str) -> object:
+    note_input(file)
     name = f"semshift_plugin_{hashlib.sha256(file.encode()).hexdigest()[:12]}"
     spec = importlib.util.spec_from_file_location(name, file)
     if spec is None or not Path(file).is_file():

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from semshift.files import StrPath
+from semshift.outputs import check_output, note_input, protecting_inputs
 from semshift.registry import Registry
 from semshift.store.corpus import Corpus
 from semshift.store.subcorpus import Subcorpus
@@ -24,6 +25,7 @@ class Job:
         return Corpus(self.db, self.subcorpus)
 
 
+@protecting_inputs()
 def train(
     name: str,
     inputs: Iterable[StrPath] = (),
@@ -38,5 +40,10 @@ def train(
     registry = Registry(load_plugins)
     trainer = registry.find("trainer", name)
     job = Job([Path(path) for path in inputs], Path(output) if output else None, db, subcorpus, registry)
+    parsed = trainer.parse(options or {})
+    for path in filter(Path.is_file, job.inputs):
+        note_input(path)
+    if job.output:  # Now, not after hours of training.
+        check_output(job.output)
     with trainer.blamed():
-        return trainer.call(job, trainer.parse(options or {}))
+        return trainer.call(job, parsed)

@@ -64,6 +64,10 @@ class Usage:
     genre: str | None = None
     shuffled: bool = False
     """Its document is a file of unrelated sentences."""
+    date: str | None = None
+    """For a citation: 1905, c. 1905 or 1905–1907."""
+    usage_id: str | None = None
+    """Made from the content, as in `occurrences`."""
 
     @property
     def target(self) -> Token:

@@ -57,7 +57,9 @@ def cli():
 
     def run(*arguments, **env):
         command = [sys.executable, "-m", "semshift", *map(str, arguments)]
-        result = Result(subprocess.run(command, capture_output=True, env=os.environ | env, check=False))
+        result = Result(
+            subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=os.environ | env, check=False)
+        )
         assert "Traceback" not in result.err, result.err
         return result
 

@@ -25,7 +25,7 @@ def run_examples(name, cli, capsys):
             for line in code.splitlines():
                 result = cli(*shlex.split(line, comments=True)[1:])
                 assert result.status == 0, result.err
-                wrote = re.search("Added|Wrote|Removed|report is", result.err)
+                wrote = re.search("Added|Updated|Wrote|Removed|report is", result.err)
                 assert len(result.out.splitlines()) > 1 or wrote or line.endswith("--undo"), line
 
 

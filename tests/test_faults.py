@@ -14,12 +14,15 @@ from pathlib import Path
 
 import duckdb
 import h5py
+import numpy as np
 import psutil
 import pytest
 from conftest import ENDS, WORDS, add, every_row, hub_model, jsonl, query, sample_documents, wait_for, write
+from safetensors.numpy import save
 from semshift.plugins.elmo.archive import COMPACT
 
 import semshift
+from semshift.scoring.transformer.hub import ModelFiles
 
 faults = pytest.importorskip("faults", reason="these faults need a POSIX system", exc_type=ImportError)
 
@@ -214,6 +217,17 @@ def test_a_damaged_model_in_the_hubs_cache_is_fetched_again(cli, demo):
         os.truncate(next(Path("hub").glob(f"*/snapshots/*/{file}")), 100)
         result = cli(*command, HF_HUB_CACHE="hub")
         assert (result.rows, f"{file} of {name} is damaged" in result.err) == (expected, True)
+
+
+def test_a_load_error_with_sound_files_touches_nothing_in_the_hubs_cache():
+    """Xet names a blob by a hash that is not its SHA-256."""
+    folder = Path("hub/snapshots/main")
+    write(folder / "config.json", "{}")
+    blob = write(Path("hub/blobs/ab", "ab" * 32), save({"weight": np.ones(4, np.float32)}))
+    (folder / "model.safetensors").symlink_to(blob.absolute())
+    before = blob.stat()
+    assert not ModelFiles("some/model", folder, "main", downloaded=True).mend()
+    assert (folder / "model.safetensors").stat().st_ino == before.st_ino
 
 
 def damage(file, seed):

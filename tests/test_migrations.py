@@ -1,12 +1,16 @@
+import os
+import random
 import shutil
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import duckdb
 import pytest
 from alembic import command
 from alembic.config import Config
-from conftest import ROOT, add, column, query, write
+from conftest import ROOT, add, column, jsonl, query, sample_documents, write
 from sqlalchemy import create_engine
 
 from semshift.store import location, schema
@@ -48,7 +52,9 @@ def rebuild(revision):
 
 def assert_whole(tables):
     for name, (columns, rows) in tables.items():
-        assert query(f"SELECT {', '.join(columns)} FROM {name} ORDER BY ALL", db="old.duckdb") == rows != []
+        kept = [place for place, name in enumerate(columns) if name != "digest"]
+        found = query(f"SELECT {', '.join(columns[place] for place in kept)} FROM {name}", db="old.duckdb")
+        assert sorted(map(repr, found)) == sorted(repr(tuple(row[place] for place in kept)) for row in rows) != []
     assert query(
         "SELECT period, form, lemma, sentence FROM occurrences WHERE position = 1 ORDER BY 1", db="old.duckdb"
     ) == [
@@ -97,3 +103,77 @@ def test_a_stopped_migration_leaves_the_old_store_and_runs_again(future, monkeyp
     assert column("FROM alembic_version", db="old.duckdb") == [location.REVISION]
     assert_whole(tables)
     assert faults.run(read, future).out.split() == ["n", "200000"]
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """Runs the semshift of the commit that released revision 0001."""
+    folder = tmp_path_factory.mktemp("released")
+    parts = ("semshift", "db", "migrations", "plugins")
+    archive = subprocess.run(["git", "-C", ROOT, "archive", "230ed9a", *parts], capture_output=True, check=False)
+    if archive.returncode:
+        pytest.skip("this checkout lacks the released commit")
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    for part in parts[1:]:
+        (folder / part).rename(folder / "semshift" / part)
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "semshift", *map(str, arguments), "--db", "old.duckdb"]
+        subprocess.run(command, env=os.environ | {"PYTHONPATH": str(folder)}, capture_output=True, check=True)
+
+    return run
+
+
+def views(db="old.duckdb"):
+    with duckdb.connect(db, read_only=True) as client:
+        columns = {
+            "occurrences": "COLUMNS(name -> name <> 'usage_id')",
+            "form_frequencies": "*",
+            "lemma_frequencies": "*",
+        }
+        return [client.sql(f"SELECT {chosen} FROM {view} ORDER BY ALL").fetchall() for view, chosen in columns.items()]
+
+
+def test_a_store_that_the_release_wrote_migrates_whole_and_knows_its_sources(released):
+    jsonl("texts/a.jsonl", *sample_documents(), *({"text": "Привет!", "year": year} for year in (1950, 1900)))
+    write("texts/1880.txt", "Ёлки стали вы-\nше, кто-\nто срубилъ ихъ.")
+    write("texts/1950.conllu", "1\tСтали\tсталь\tNOUN\t_\tCase=Gen\t_\t_\t_\t_\n2\tнет\tнет\tVERB\t_\t_\t_\t_\t_\t_\n")
+    uses = write("uses.csv", "lemma\tpos\tdate\tcontext\tindexes_target_token\nключ\tNOUN\t1900\tВот ключ.\t4:8\n")
+    released("ingest", "texts", uses)
+    released("correct", "ёлки", "ель")
+    released("periods", "set", "early=..1890", "late=1891..")
+    before = views()
+    assert column("SELECT lemma FROM marks", db="old.duckdb") == ["ключ"]
+    assert views() == before
+    report = add("texts", uses, db="old.duckdb")
+    assert (report.documents, report.updated, report.notes, views()) == (0, 0, [], before)
+    add("texts", uses, db="new.duckdb")
+    for sql in (
+        "SELECT usage_id, year, form FROM occurrences ORDER BY ALL",
+        "SELECT text, digest FROM sentences ORDER BY ALL",
+        "SELECT passages FROM sketches ORDER BY ALL",
+    ):
+        assert query(sql, db="old.duckdb") == query(sql, db="new.duckdb")
+    write("texts/1880.txt", "Ёлки стали вы-\nше, кто-\nто срубалъ ихъ.")
+    assert add("texts", db="old.duckdb").updated == 1
+
+
+def test_a_migration_killed_at_any_point_leaves_the_old_store_or_the_new(released):
+    faults = pytest.importorskip("faults", reason="these faults need a POSIX system", exc_type=ImportError)
+    released("demo")
+    before, original = views(), Path("old.duckdb").read_bytes()
+    command = ("sql", "SELECT count(DISTINCT usage_id) FROM occurrences", "--db", "old.duckdb")
+    clean, chance, unmigrated = faults.run(command), random.Random(0), 0
+    for point in range(8):
+        write("old.duckdb", original)
+        faults.run(command, fault=signal.SIGKILL, after=clean.seconds * (point + chance.random()) / 8)
+        unmigrated += Path("old.duckdb").read_bytes() == original
+        assert views() == before
+        assert faults.run(command).out.split()[-1] == str(len(before[0]))
+    assert unmigrated > 1
+
+
+def test_a_read_only_old_store_says_what_to_do(cli):
+    rebuild("0001")
+    Path("old.duckdb").chmod(0o444)
+    assert "older format and must be upgraded, but it is read-only" in cli("info", "--db", "old.duckdb").err

@@ -290,7 +290,7 @@ def test_every_shared_corpus_file_ingests(data):
     files = [file for file in (data / "formats").iterdir() if not file.name.startswith(others)]
     report = add(*files, period="any")
     # One story is there in two encodings, one book zipped too.
-    assert report.known == 2
+    assert len(report.copies) == 2
     assert len(set(column("SELECT source FROM documents"))) == len(files) - 2
 
 

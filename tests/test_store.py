@@ -32,7 +32,7 @@ def test_the_views_have_their_public_columns_in_any_client(demo):
     expected = {
         "occurrences": (
             "period year author title genre document_id sentence_id position form lemma pos "
-            "gram_case gram_number feats sentence"
+            "gram_case gram_number feats sentence usage_id"
         ),
         "form_frequencies": "period lemma pos form gram_case gram_number count ipm",
         "lemma_frequencies": "period lemma pos count ipm documents",
@@ -183,7 +183,7 @@ def test_a_filter_that_matches_nothing_says_what_is_there(cli, library):
 def test_documents_are_listed_and_removed(cli, library):
     assert [row["year"] for row in cli("documents", "--author", "Толстой", "--format", "tsv").rows] == ["1880", "1950"]
     assert cli("documents", "remove", 1, 99).status == 1
-    assert cli("documents", "remove", "--genre", "проза").status == 0
+    assert cli("documents", "remove", "--genre", "проза", "--yes").status == 0
     assert set(column("SELECT year FROM occurrences")) == {1900}
     assert column("SELECT sum(count) FROM lemma_frequencies") == [3]
     assert {row["key"]: row["value"] for row in cli("info", "--format", "tsv").rows}["words"] == "3"

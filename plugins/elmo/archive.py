@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from semshift.console import log
 from semshift.downloads import download
 from semshift.errors import SemshiftError
-from semshift.files import is_whole_zip, user_cache, written_atomically
+from semshift.files import is_whole_zip, user_cache, written_output
 from semshift.limits import check_members
 
 COMPACT = Path(__file__).with_name("models") / "compact.zip"
@@ -112,7 +112,7 @@ class Archive:
 def write_archive(path: Path, options: Mapping[str, Any], weights: Mapping[str, NDArray[Any]]) -> None:
     import h5py
 
-    with written_atomically(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
+    with written_output(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
         with h5py.File(scratch.with_name("weights"), "w") as file:
             for name, values in weights.items():
                 file.create_dataset(name, data=values)

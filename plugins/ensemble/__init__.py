@@ -10,7 +10,7 @@ import numpy as np
 from semshift import Corpus, Field, Job, Options, Register, RegisterTrainer, Request, Score, SemshiftError, hookimpl
 from semshift.console import log
 from semshift.evaluation.gold import read_gold
-from semshift.files import written_atomically
+from semshift.files import written_output
 from semshift.scoring.scorer import Pair
 from semshift.store.words import find_words
 from semshift.text.spelling import normalise
@@ -117,7 +117,7 @@ def train(job: Job, options: TrainingOptions) -> Path:
         "identities": [feature.identity for feature in features],
     }
     output = job.output or Path("ensemble.json")
-    with written_atomically(output) as scratch:
+    with written_output(output) as scratch:
         scratch.write_text(json.dumps(fitted, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
     return output
 

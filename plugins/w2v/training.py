@@ -56,8 +56,8 @@ def kept_vectors(corpus: Corpus, period: str | None, options: ModelOptions) -> W
 
 
 def _kept_in(corpus: Corpus, period: str | None, options: ModelOptions) -> Path:
-    key = cache_key(corpus.fingerprint_of(period), options.model_dump(include=set(ModelOptions.model_fields)))
-    return corpus.cache_folder / f"w2v-{key.hex()}.npz"
+    key = cache_key(options.model_dump(include=set(ModelOptions.model_fields)))
+    return corpus.cache_file("w2v", period, f"{key.hex()}.npz")
 
 
 def train(job: Job, options: TrainingOptions) -> Path:

@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from semshift import SemshiftError
-from semshift.files import written_atomically
+from semshift.files import written_output
 
 from .options import RECIPES
 
@@ -43,5 +43,5 @@ class AdapterFile:
 
 
 def save_adapter(path: Path, tensors: Mapping[str, NDArray[Any]], settings: Mapping[str, Any]) -> None:
-    with written_atomically(path) as scratch:
+    with written_output(path) as scratch:
         scratch.write_bytes(save(dict(tensors), {"semshift": json.dumps(settings)}))

@@ -21,6 +21,7 @@ from semshift import __version__
 from semshift.cli.output import printable, report_error
 from semshift.console import log
 from semshift.errors import SemshiftError
+from semshift.outputs import protecting_inputs
 
 COMMANDS = (
     "demo ingest rank explain usages report serve evaluate similarity neighbours sweep replicate sql export info "
@@ -88,7 +89,8 @@ def main() -> None:
     signal.signal(signal.SIGINT, interrupt)
     sys.unraisablehook = unraisable
     try:
-        build_app(set(sys.argv[1:2]).intersection(COMMANDS) or COMMANDS)(prog_name="semshift")
+        with protecting_inputs():
+            build_app(set(sys.argv[1:2]).intersection(COMMANDS) or COMMANDS)(prog_name="semshift")
     except BaseException as error:
         # DuckDB and others turn Ctrl-C into errors of their own.
         if interrupts and not (isinstance(error, SystemExit) and not error.code):

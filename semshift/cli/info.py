@@ -13,14 +13,19 @@ def info(
     from semshift import Corpus, Subcorpus
 
     with Corpus(db, Subcorpus(genres or (), authors or (), years)) as corpus:
-        counted = corpus.stream("""
+        named = corpus.sql("SELECT DISTINCT author FROM period_documents WHERE author IS NOT NULL")
+        authors_count = len({corpus.people[author] for (author,) in named})
+        counted = corpus.stream(
+            """
             SELECT count(*) AS documents, coalesce(sum(sentences), 0) AS sentences, coalesce(sum(words), 0) AS words,
-                   min(year) AS first_year, max(year) AS last_year, count(DISTINCT author) AS authors,
+                   min(year) AS first_year, max(year) AS last_year, ? AS authors,
                    string_agg(DISTINCT genre, ', ' ORDER BY genre) AS genres,
                    string_agg(DISTINCT tagger, ', ' ORDER BY tagger) AS tagged_by,
                    (SELECT count(*) FROM corrections) AS corrections
             FROM period_documents
-        """)
+        """,
+            [authors_count],
+        )
         counts = list(zip(counted.columns, next(counted.rows), strict=True))
         store = [
             ("store", str(corpus.path)),

@@ -5,10 +5,12 @@ from typer import Argument, Exit, Option
 
 from semshift.cli.arguments import Db, Jobs, Load, Scheduler, TaggerName
 from semshift.cli.output import report_error
-from semshift.console import log
+from semshift.console import counted, log
 
 if TYPE_CHECKING:
     from semshift import Ingested
+
+SHOWN = 100
 
 
 def ingest(
@@ -50,8 +52,16 @@ def ingest(
 def print_report(report: "Ingested") -> None:
     for error in report.errors:
         report_error(error)
-    known = f" {report.known:,} were in the store already." if report.known else ""
-    log.info(f"Added {report.documents:,} documents, {report.words:,} words.{known}")
+    for remarks in (report.copies, report.notes):
+        for remark in remarks[:SHOWN]:
+            log.warning("%s", remark)
+        if len(remarks) > SHOWN:
+            log.warning("And %s more like these.", f"{len(remarks) - SHOWN:,}")
+    copies = f", {len(report.copies):,} passed over as copied" if report.copies else ""
+    log.info(
+        f"Added {counted(report.documents, 'document')}; {report.updated:,} updated, {report.known:,} unchanged"
+        f"{copies}. Indexed {counted(report.words, 'word')}."
+    )
     if report.left_out:
         log.warning(f"No period takes the dates of {report.left_out:,} of them. See `semshift periods`.")
     if report.errors:

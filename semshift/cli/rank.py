@@ -6,6 +6,7 @@ from typer import Context, Option
 from semshift.cli import arguments as shared
 from semshift.cli.output import Format, print_rows
 from semshift.console import log
+from semshift.outputs import check_output
 
 if TYPE_CHECKING:
     from semshift import Ranking
@@ -40,7 +41,10 @@ def rank(
     """Rank words by how much their meaning has changed."""
     import semshift
 
-    ranking = semshift.rank(shared.gather_words(words, words_file), plugin, **shared.ranking_settings(context))
+    listed = shared.gather_words(words, words_file)
+    if submission:
+        check_output(submission)
+    ranking = semshift.rank(listed, plugin, **shared.ranking_settings(context))
     print_ranking(ranking, format)
     if submission:
         from semshift.evaluation.gold import write_submission

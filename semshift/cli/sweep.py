@@ -30,13 +30,13 @@ def sweep(
     """Train word2vec over a grid of settings, score each on word similarity, and plot."""
     from semshift import Subcorpus
     from semshift.evaluation import russe
+    from semshift.files import written_output
     from semshift.report.sweep import plot_sweep
 
     grid = algorithms or ("cbow", "skip-gram"), sizes or (100, 300, 500), windows or (2, 5, 10)
     subcorpus = Subcorpus(genres or (), authors or (), years)
     rows = list(russe.sweep(gold, *grid, shared.parse_settings(settings), db=db, subcorpus=subcorpus))
-    output.mkdir(parents=True, exist_ok=True)
-    with (output / "sweep.tsv").open("w", encoding="utf-8", newline="") as table:
+    with written_output(output / "sweep.tsv") as scratch, scratch.open("w", encoding="utf-8", newline="") as table:
         print_rows(russe.SWEEP_COLUMNS, rows, Format.tsv, stream=table)
     plot_sweep(rows, output)
     print_rows(russe.SWEEP_COLUMNS, rows, format)

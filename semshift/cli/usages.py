@@ -29,8 +29,8 @@ def usages(
         print_rows(COLUMNS, map(concordance_row, found), format)
         return
     lines = (
-        (usage.period, text[:start][-WIDTH:], text[start:end], text[end:][:WIDTH], citation(usage))
+        (usage.period, text[:start][-WIDTH:], text[start:end], text[end:][:WIDTH], citation(usage), usage.usage_id)
         for usage in found
         for text, start, end in [usage.written]
     )
-    print_rows(("period", "left", "word", "right", "source"), lines, format, flush_right=("left",))
+    print_rows(("period", "left", "word", "right", "source", "usage_id"), lines, format, flush_right=("left",))

@@ -8,7 +8,7 @@ from statistics import median
 
 from semshift.console import log
 from semshift.errors import SemshiftError
-from semshift.files import Source, StrPath, written_atomically
+from semshift.files import Source, StrPath, written_output
 from semshift.scoring.scorer import Pair
 from semshift.tables import cell_text, has_columns, heading, parse_number, read_records, read_rows
 from semshift.text.spelling import normalise
@@ -72,7 +72,7 @@ def write_submission(changes: Changes, path: StrPath) -> None:
             middle if (own := column[word]) is None else own for column, middle in zip(columns, middles, strict=True)
         )
         lines.append("\t".join([word, *(f"{1 - change:.9g}" for change in filled)]) + "\n")
-    with written_atomically(Path(path)) as scratch:
+    with written_output(Path(path)) as scratch:
         scratch.write_text("".join(lines), encoding="utf-8", newline="")
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from semshift.errors import SemshiftError
 from semshift.evaluation.dwug import judged_pairs
-from semshift.files import StrPath, written_atomically
+from semshift.files import StrPath, written_output
 from semshift.store.corpus import Corpus
 from semshift.store.subcorpus import Subcorpus
 
@@ -68,7 +68,7 @@ def export_usages(
         if path.exists() and path.read_bytes() != table:
             raise SemshiftError(f"{path} holds other usages, which judgments may refer to. Pass another folder.")
     for path, table in tables.items():
-        with written_atomically(path) as scratch:
+        with written_output(path) as scratch:
             scratch.write_bytes(table)
     return list(tables)
 

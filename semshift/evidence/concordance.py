@@ -10,7 +10,7 @@ from semshift.store.sampling import read_usages
 from semshift.store.words import Word
 from semshift.usage import Usage
 
-COLUMNS = ("period", "year", "author", "title", "left", "word", "right")
+COLUMNS = ("period", "year", "author", "title", "left", "word", "right", "date", "usage_id")
 
 
 def concordance(
@@ -29,21 +29,23 @@ def concordance(
 
 def concordance_row(usage: Usage) -> tuple[object, ...]:
     text, start, end = usage.written
-    return usage.period, usage.year, usage.author, usage.title, text[:start], text[start:end], text[end:]
+    quoted = text[:start], text[start:end], text[end:]
+    return usage.period, usage.year, usage.author, usage.title, *quoted, usage.date, usage.usage_id
 
 
 def earliest(corpus: Corpus, word: Word) -> Usage | None:
     """The word's first occurrence in a text that is dated to a year."""
-    query = (
-        "SELECT sentence_id, position FROM occurrences WHERE lemma = ? AND pos = ? AND year IS NOT NULL "
-        "ORDER BY year, 1, 2 LIMIT 1"
-    )
+    query = """
+        SELECT sentence_id, position, start FROM tokens t
+        JOIN analyses a ON a.cluster = t.cluster AND a.id = analysis_id JOIN period_documents d ON d.id = document_id
+        WHERE lemma = ? AND pos = ? AND year IS NOT NULL ORDER BY year, name, start LIMIT 1
+    """
     rows = corpus.sql(query, word)
     return read_usages(corpus, *np.array(rows).T.copy())[0] if rows else None
 
 
 def citation(usage: Usage) -> str:
-    """Author, title and year; the period where there is no year."""
+    """Author, title and date; the period where there is no date."""
     return ", ".join(
-        dict.fromkeys(str(part) for part in (usage.author, usage.title, usage.year or usage.period) if part)
+        dict.fromkeys(str(part) for part in (usage.author, usage.title, usage.date or usage.period) if part)
     )

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from semshift.errors import SemshiftError
-from semshift.periods import DEFAULT_PERIODS, Period, Years, find_period, parse_date, periods_in_name
+from semshift.periods import DEFAULT_PERIODS, Period, Years, exact_year, find_period, parse_date, periods_in_name
 from semshift.readers.document import Document
 
 _YEARS = r"((?:1[5-9]|20)\d\d(?:\s*[-–]\s*(?:1[5-9]|20)\d\d)?)"
@@ -21,8 +21,6 @@ class Dating(NamedTuple):
     """Set only if the date is exact enough to cite."""
     label: str | None
     """The name of a period without years that it was put in."""
-    key: str
-    """What was stated, which redrawing the periods does not change: part of the document's identity."""
 
 
 class Dater:
@@ -45,9 +43,8 @@ class Dater:
             named.append(self._period(self.given, self.periods))
         if not years and not named:
             years, named = self._from_names(stem, folders, in_files)
-        exact = years.first if years and years.first == years.last and not document.approximate else None
+        exact = None if document.approximate else exact_year(years, str(document.date or ""))
         label = next((period.name for period in reversed(named) if period.years is None), None)
-        key = f"{years or next((period.name for period in named if period.years), '')} {label or ''}"
         for period in named:
             if period.years and years and not years.overlap(period.years):
                 raise SemshiftError(
@@ -55,7 +52,7 @@ class Dater:
                     + ("Leave out --period, or correct the date." if self.given else "Correct the date or the period.")
                 )
             years = period.years.overlap(years or period.years) if period.years else years
-        return Dating(years, exact, label, key)
+        return Dating(years, exact, label)
 
     def _period(self, name: str, known: Sequence[Period]) -> Period:
         """A period by name. A new name makes a period without years, unless it looks like a slip."""

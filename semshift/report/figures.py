@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from semshift.evidence.explanation import Explanation
+from semshift.files import written_output
 
 SENSE_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8c6d31", "#777777")
 MARKERS = "o^sDvP*X"
@@ -57,11 +58,11 @@ def render(explanation: Explanation, format: str, for_page: bool = False) -> Ite
 
 
 def save_figures(explanation: Explanation, folder: Path, format: str) -> list[Path]:
-    folder.mkdir(parents=True, exist_ok=True)
     stem = re.sub(r"[^\w-]", "_", explanation.word.lemma)
     files = {folder / f"{stem}-{name}.{format}": content for name, _, content in render(explanation, format)}
     for path, content in files.items():
-        path.write_bytes(content)
+        with written_output(path) as scratch:
+            scratch.write_bytes(content)
     return list(files)
 
 

@@ -12,7 +12,8 @@ from semshift.console import format_number, progress
 from semshift.errors import SemshiftError
 from semshift.evidence.concordance import citation
 from semshift.evidence.explanation import Explanation, explain
-from semshift.files import StrPath, written_atomically
+from semshift.files import StrPath, written_output
+from semshift.outputs import check_output, protecting_inputs
 from semshift.report.figures import SENSE_COLOURS, render
 from semshift.scoring.loading import LoadedScorer
 from semshift.scoring.ranking import DEFAULT_PLUGIN, rank
@@ -26,6 +27,7 @@ def page(template: str, **values: object) -> str:
     return _templates().get_template(template).render(values)
 
 
+@protecting_inputs()
 def write_report(
     path: StrPath,
     words: Iterable[str] | None = None,
@@ -41,6 +43,7 @@ def write_report(
     loaded = LoadedScorer(
         plugin, settings.pop("model", None), settings.pop("options", None), settings.pop("load_plugins", ())
     )
+    check_output(path)
     ranking = rank(words, loaded, **settings)
     with Corpus(settings.get("db"), settings.get("subcorpus"), quiet=True) as corpus:
         demo = corpus.is_demo
@@ -54,7 +57,7 @@ def write_report(
                 bar.update()
 
         html = page("report.html", ranking=ranking, shown=shown, explanations=explained(), demo=demo, live=False)
-    with written_atomically(path) as scratch:
+    with written_output(path) as scratch:
         scratch.write_text(html, encoding="utf-8")
     return path
 

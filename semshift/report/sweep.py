@@ -5,6 +5,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from semshift.files import written_output
+
 
 def plot_sweep(rows: Sequence[tuple[str, int, int, str, float | None]], folder: Path) -> None:
     """Writes size.png and window.png, with a panel for each track and a line for each other setting."""
@@ -29,4 +31,5 @@ def plot_sweep(rows: Sequence[tuple[str, int, int, str, float | None]], folder: 
             axes.grid(alpha=0.3)
         figure.supylabel("Spearman or average precision", fontsize="medium")
         figure.legend(*axes.get_legend_handles_labels(), loc="outside right center")
-        figure.savefig(folder / f"{name}.png", dpi=150)
+        with written_output(folder / f"{name}.png") as scratch:
+            figure.savefig(scratch, dpi=150)

@@ -10,7 +10,7 @@ import numpy as np
 
 from semshift import limits
 from semshift.errors import SemshiftError
-from semshift.files import Source, written_atomically
+from semshift.files import Source, written_output
 from semshift.similarity.vectors import WordVectors
 
 SUFFIXES = (".bin", ".vec", ".txt", ".w2v", ".model", ".kv", ".zip")
@@ -47,7 +47,7 @@ def write_vectors(vectors: WordVectors, path: Path) -> None:
     keyed = KeyedVectors(vectors.matrix.shape[1])
     keyed.add_vectors(vectors.keys, vectors.matrix)
     keyed.expandos["count"] = np.arange(len(vectors.keys), 0, -1)  # It sorts by these, so the order stays.
-    with written_atomically(path) as scratch:
+    with written_output(path) as scratch:
         keyed.save_word2vec_format(str(scratch.absolute()), binary=Source(path).suffix == ".bin")
 
 

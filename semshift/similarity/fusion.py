@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semshift.errors import SemshiftError
-from semshift.files import StrPath, written_atomically
+from semshift.files import StrPath, written_output
 from semshift.similarity.members import Member, substring_similarity
 
 Floats = NDArray[np.float64]
@@ -59,7 +59,7 @@ class Fusion:
         return _sigmoid(evidence.features() @ self.weights)
 
     def write(self, path: Path) -> None:
-        with written_atomically(path) as scratch:
+        with written_output(path) as scratch:
             scratch.write_text(json.dumps(asdict(self), indent=2, ensure_ascii=False), encoding="utf-8")
 
     @classmethod

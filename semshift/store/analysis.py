@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from semshift.errors import SemshiftError
 from semshift.readers.document import Document, Mark, Sentence
+from semshift.text.digests import form_widths, token_starts
 from semshift.text.layout import unwrap
 from semshift.text.sentences import MAX_TOKENS, Segmented, segment
 from semshift.text.spelling import normalise
@@ -29,6 +30,8 @@ class Analysed:
     analyses: pa.Table
     """Distinct rows of form, lemma, pos and feats."""
     analysis_ids: NDArray[np.int32]
+    starts: NDArray[np.int32]
+    """For each token, its place in its document."""
     marks: list[tuple[int, Mark]]
     """Each mark with the place of its token."""
 
@@ -63,7 +66,9 @@ def analyse(documents: Sequence[Document], tagger: Tagger) -> list[Analysed]:
         # A few hundred long strings repeat here, and this table crosses between processes.
         analyses = analyses.set_column(3, "feats", analyses["feats"].dictionary_encode())
         owners = np.array(places)[segmented.owners]
-        results.append(Analysed(segmented.sentences, owners, tokens.offsets, analyses, pairs.indices.to_numpy(), marks))
+        starts = token_starts(form_widths(tokens.forms)[tokens.form_ids], tokens.offsets, owners)
+        ids = pairs.indices.to_numpy()
+        results.append(Analysed(segmented.sentences, owners, tokens.offsets, analyses, ids, starts, marks))
     return results
 
 

@@ -6,12 +6,14 @@ What needs NumPy is imported late: it would be a quarter of the time of a small 
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import duckdb
 
+from semshift.authors import people
 from semshift.console import log
 from semshift.errors import SemshiftError, unknown
 from semshift.files import StrPath
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _FETCH_ROWS = 10_000
+_TEXT_STATE = "concat_ws(' ', digest, tagger, shuffled, sentences, words, if(tagger IS NULL, checksum, ''))"
 
 Parameters = Sequence[object] | Mapping[str, object] | None
 
@@ -87,19 +90,46 @@ class Corpus:
         """Where scorers keep vectors and models. It can be deleted at any time."""
         return cache_folder(self.path)
 
+    def cache_file(self, kind: str, period: str | None, name: str) -> Path:
+        """Where to keep what is made from a period's text and tags, or with None from all of them.
+
+        Files of this kind that were made from texts as they no longer are get deleted.
+        """
+        states = dict(
+            self.sql(f"""
+            SELECT period, sum(md5_number_lower({_TEXT_STATE})) FROM documents WHERE period IS NOT NULL
+            GROUP BY ROLLUP (period)
+        """)
+        )
+        prefixes = {of: f"{kind}-{self._digest(of, state)}-" for of, state in states.items()}
+        current = tuple(prefixes.values())
+        for file in self.cache_folder.glob(f"{kind}-*"):
+            if not file.name.startswith(current):
+                with suppress(OSError):
+                    file.unlink()
+        chosen = self.sql(
+            "SELECT sum(md5_number_lower(name)) FROM period_documents WHERE period = coalesce(?, period)", [period]
+        )
+        return self.cache_folder / f"{prefixes[period]}{self._digest(chosen)}-{name}"
+
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever the texts, their tags or their periods do."""
-        return self.fingerprint_of(None)
+        """Changes whenever the texts, their tags, metadata or periods do, but not with the order of ingest."""
+        each = f"{_TEXT_STATE} || [period, author, title, genre]::VARCHAR || [first_year, last_year, year]::VARCHAR"
+        marks = "SELECT count(*), sum(md5_number_lower(concat_ws(' ', first, last, lemma, pos))) FROM marks"
+        return self._digest(self.sql(f"SELECT sum(md5_number_lower({each})) FROM period_documents"), self.sql(marks))
 
-    def fingerprint_of(self, period: str | None) -> str:
-        """The same for one period alone."""
-        each = "md5_number(concat_ws(' ', id, digest, period, tagger))"
-        [documents] = self.sql(
-            f"SELECT bit_xor({each}) FROM period_documents WHERE period = coalesce(?, period)", [period]
-        )
-        rest = self.sql("FROM corrections ORDER BY ALL"), self.sql("SELECT count(*) FROM marks")
-        return hashlib.sha256(repr((documents, rest)).encode()).hexdigest()[:12]
+    def _digest(self, *parts: object) -> str:
+        return hashlib.sha256(repr((parts, self._corrections)).encode()).hexdigest()[:12]
+
+    @cached_property
+    def _corrections(self) -> list[tuple[Any, ...]]:
+        return self.sql("FROM corrections ORDER BY ALL")
+
+    @cached_property
+    def people(self) -> dict[str, str]:
+        """For each author's name as given, the fullest spelling of that person in the store."""
+        return people(author for (author,) in self.sql("SELECT DISTINCT author FROM documents WHERE author <> ''"))
 
     @cached_property
     def all_periods(self) -> list[Period]:

@@ -1,26 +1,28 @@
-"""Changing a store: its periods, corrections, documents and tags."""
+"""Changing a store: its periods, documents and tags."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import pyarrow as pa
-from sqlalchemy import insert, select
+from sqlalchemy import select
 
-from semshift.console import progress
-from semshift.errors import SemshiftError, unknown
+from semshift.console import log, progress
+from semshift.errors import SemshiftError
 from semshift.execution import Executor
 from semshift.files import StrPath
-from semshift.periods import Period, Years, check_periods, parse_range, period_of
+from semshift.periods import Period, Years, check_periods, exact_year, parse_date, parse_range, period_of
 from semshift.readers.document import Document, Mark
+from semshift.readers.fields import stated
 from semshift.registry import DEFAULT_TAGGER, Registry
 from semshift.store import tables
+from semshift.store.arrivals import storable
+from semshift.store.descriptions import DocumentRow, edited
 from semshift.store.loading import Pending, TaggerRecipe, load
-from semshift.store.location import existing_store, store_path
-from semshift.store.schema import writable, write_periods
+from semshift.store.location import existing_store
+from semshift.store.schema import rewrite, writable, write_periods
 from semshift.store.writer import Writer
-from semshift.text.spelling import normalise
-from semshift.text.tags import NOT_WORDS, UNIVERSAL
+from semshift.text.passages import letters_of, sketch
 
 RETAG_WORDS_PER_READ = 1_000_000
 
@@ -32,11 +34,10 @@ def set_periods(
     if isinstance(periods, Mapping):
         periods = [Period(name, parse_range(years) if years else None) for name, years in periods.items()]
     check_periods(periods)
-    with writable(store_path(db)) as connection, connection.begin():
-        writer = Writer(connection)
+    with editing(db) as writer:
         drawn = [*(writer.periods() if add else ()), *periods]
         check_periods(drawn)
-        write_periods(connection, drawn)
+        write_periods(writer.connection, drawn)
         rows = writer.duckdb.execute("SELECT id, first_year, last_year, label FROM documents").fetchall()
         names = [period_of(first and Years(first, last), label, drawn) for _, first, last, label in rows]
         moves = {"id": pa.array([row[0] for row in rows], pa.int32()), "name": pa.array(names, pa.string())}
@@ -44,41 +45,55 @@ def set_periods(
         writer.duckdb.execute("UPDATE documents SET period = moves.name FROM moves WHERE moves.id = documents.id")
 
 
-def correct(
-    form: str, lemma: str | None, db: StrPath | None = None, *, pos: str | None = None, instead_of: str | None = None
-) -> None:
-    """Give a form this lemma, in all texts present and to come. With no lemma, forget the form's corrections."""
-    if pos and pos.upper() not in UNIVERSAL - set(NOT_WORDS):
-        raise unknown("part of speech", pos, UNIVERSAL - set(NOT_WORDS))
-    form, narrowed = normalise(form.strip()), normalise(instead_of.strip()) if instead_of else None
-    if lemma is not None and not (form and lemma.strip()):
-        raise SemshiftError("a correction needs a form and a lemma, as in: semshift correct стали сталь")
-    table = tables.corrections
-    with _editing(db) as writer:
-        same = table.c.form == form
-        if lemma is None and not writer.connection.execute(select(table).where(same)).first():
-            raise SemshiftError(f"'{form}' has no correction. `semshift correct` lists them.")
-        scope = table.c.instead_of.is_not_distinct_from(narrowed)
-        writer.connection.execute(table.delete().where(same if lemma is None else same & scope))
-        if lemma is not None:
-            values = {
-                "form": form,
-                "lemma": normalise(lemma.strip()),
-                "pos": pos and pos.upper(),
-                "instead_of": narrowed,
-            }
-            writer.connection.execute(insert(table).values(values))
-        writer.apply_corrections()
+def set_documents(
+    ids: Iterable[int],
+    db: StrPath | None = None,
+    *,
+    author: str | None = None,
+    year: str | int | None = None,
+    genre: str | None = None,
+    title: str | None = None,
+) -> int:
+    """Edit documents' metadata; an empty text clears a field. It stands until the source itself changes that field."""
+    named = {"author": author, "genre": genre, "title": title}
+    changes: dict[str, Any] = {
+        name: storable(stated(value)) or None for name, value in named.items() if value is not None
+    }
+    if year is not None:
+        years = parse_date(str(year))
+        changes |= {"first_year": years.first, "last_year": years.last, "year": exact_year(years, str(year))}
+    if not changes:
+        raise SemshiftError("say what to change: --to-author, --to-year, --to-genre or --to-title.")
+    with editing(db) as writer:
+        periods = writer.periods()
+        rows = [edited(row, changes, periods) for row in _chosen(writer, ids)]
+        writer.describe(rows)
+    if left_out := sum(row["period"] is None for row in rows):
+        log.warning(f"No period takes the dates of {left_out:,} of them. See `semshift periods`.")
+    return len(rows)
 
 
 def remove_documents(ids: Iterable[int], db: StrPath | None = None) -> int:
-    """Remove documents with their sentences and counts. If any id is unknown, none is removed."""
+    """Remove documents, and every trace of them from the file and its cache. If any id is unknown, none is removed."""
+    path = existing_store(db)
+    with editing(path) as writer:
+        rows = _chosen(writer, ids)
+        corrected = set(writer.connection.scalars(select(tables.corrections.c.form)))
+    if rows:
+        rewrite(path, without=[row["id"] for row in rows])
+    with editing(path) as writer:
+        idle = sorted(corrected.difference(writer.connection.scalars(select(tables.corrections.c.form))))
+    if idle:
+        log.info("Forgot the corrections of forms that only these texts had: %s.", ", ".join(idle))
+    return len(rows)
+
+
+def _chosen(writer: Writer, ids: Iterable[int]) -> list[DocumentRow]:
     wanted = set(ids)
-    with _editing(db) as writer:
-        if missing := wanted.difference(writer.connection.scalars(select(tables.documents.c.id))):
-            raise SemshiftError(f"there is no document {min(missing)}. `semshift documents` lists them.")
-        writer.remove(sorted(wanted))
-    return len(wanted)
+    rows = [row for row in writer.documents() if row["id"] in wanted]
+    if missing := wanted.difference(row["id"] for row in rows):
+        raise SemshiftError(f"there is no document {min(missing)}. `semshift documents` lists them.")
+    return rows
 
 
 def retag(
@@ -93,12 +108,11 @@ def retag(
     recipe = TaggerRecipe.find(tagger, Registry(load_plugins))
     with writable(existing_store(db)) as connection:
         with connection.begin():
-            outdated = select(tables.documents).where(tables.documents.c.tagger != str(recipe)).order_by("id")
-            rows = [dict(row) for row in connection.execute(outdated).mappings()]
+            rows = [row for row in Writer(connection).documents() if row["tagger"] not in (None, str(recipe))]
         with progress("Tagging", len(rows), "documents") as bar, Executor(jobs, scheduler, recycle=True) as executor:
             writer = Writer(connection)
             pending = _read_back(writer, rows, str(recipe))
-            load(writer, pending, recipe, executor, lambda done, _: bar.update(done))
+            load(writer, pending, recipe, executor, lambda done, _: bar.update(len(done)))
     return len(rows)
 
 
@@ -123,11 +137,11 @@ def _read_back(writer: Writer, rows: list[dict[str, Any]], version: str) -> Iter
                 marks.setdefault(owner, []).append(Mark(*mark))
         for stored in group:
             document = Document("\n".join(lines.get(stored["id"], ())), "sentences", marks=marks.get(stored["id"], ()))
-            yield Pending(document, stored | {"tagger": version}, replaces=True)
+            yield Pending(document, stored | {"tagger": version}, sketch(letters_of(document.text)), replaces=True)
         group, words = [], 0
 
 
 @contextmanager
-def _editing(db: StrPath | None) -> Iterator[Writer]:
+def editing(db: StrPath | None) -> Iterator[Writer]:
     with writable(existing_store(db)) as connection, connection.begin():
         yield Writer(connection)

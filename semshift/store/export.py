@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from semshift.console import progress
 from semshift.errors import unknown
-from semshift.files import StrPath, written_atomically
+from semshift.files import StrPath, written_output
 from semshift.store.corpus import Corpus
 from semshift.store.subcorpus import Subcorpus
 
@@ -27,7 +28,7 @@ def export_parquet(
         for view, path in zip(views, paths, strict=True):
             schema = corpus.connection.execute(f"FROM {view} LIMIT 0").to_arrow_table().schema
             with (
-                written_atomically(path) as scratch,
+                written_output(path) as scratch,
                 # Without Arrow's own schema in the file, a dictionary column reads back as plain text.
                 pq.ParquetWriter(scratch, _stored(schema, view), compression="zstd", store_schema=False) as writer,
             ):
@@ -38,9 +39,8 @@ def export_parquet(
 
 def _stored(schema: pa.Schema, view: str) -> pa.Schema:
     shared = pa.dictionary(pa.int32(), pa.string())
-    return pa.schema(
-        field.with_type(shared) if view == "occurrences" and field.type == pa.string() else field for field in schema
-    )
+    repeated = {field.name for field in schema if view == "occurrences" and field.type == pa.string()} - {"usage_id"}
+    return pa.schema(field.with_type(shared) if field.name in repeated else field for field in schema)
 
 
 def _frequencies(corpus: Corpus, view: str) -> Iterator[pa.Table]:
@@ -55,13 +55,13 @@ def _occurrences(corpus: Corpus, schema: pa.Schema) -> Iterator[pa.Table]:
         return corpus.connection.execute(query).to_arrow_table().combine_chunks()
 
     [(last,)] = corpus.sql("SELECT coalesce(max(id), 0) FROM sentences")
-    documents = _indexed(fetch("SELECT id, period, year, author, title, genre FROM period_documents ORDER BY id"))
+    documents = _indexed(fetch("SELECT id, period, year, author, title, genre, name FROM period_documents ORDER BY id"))
     analyses = _indexed(fetch("SELECT id, form, lemma, pos, gram_case, gram_number, feats FROM analyses ORDER BY id"))
     with progress("Exporting", last, "sentences") as bar:
         for first in range(0, last + 1, SENTENCES_PER_GROUP):
             span = f"BETWEEN {first} AND {first + SENTENCES_PER_GROUP - 1}"
             tokens = fetch(
-                f"SELECT document_id, sentence_id, position, analysis_id FROM tokens WHERE sentence_id {span} "
+                f"SELECT document_id, sentence_id, position, start, analysis_id FROM tokens WHERE sentence_id {span} "
                 "AND document_id IN (SELECT id FROM period_documents) ORDER BY sentence_id, position"
             )
             if len(tokens):
@@ -70,6 +70,8 @@ def _occurrences(corpus: Corpus, schema: pa.Schema) -> Iterator[pa.Table]:
                 for key, table in (("document_id", documents), ("analysis_id", analyses), ("sentence_id", sentences)):
                     rows = table.take(table["id"].to_numpy().searchsorted(tokens[key].to_numpy()))
                     columns |= {name: _used_only(rows[name].chunk(0)) for name in rows.column_names}
+                parts = columns["name"].cast(pa.string()), columns["start"].cast(pa.string())
+                columns["usage_id"] = pc.binary_join_element_wise(*parts, "-")
                 yield pa.table({name: columns[name] for name in schema.names})
             bar.update(min(SENTENCES_PER_GROUP, last - bar.n))
 

@@ -15,6 +15,7 @@ from semshift.readers.document import Document
 from semshift.registry import Registry
 from semshift.store.analysis import Analysed, analyse
 from semshift.store.writer import Writer
+from semshift.text.passages import Passages
 from semshift.text.tagging import Tagger
 
 BATCH_CHARACTERS = 1_600_000
@@ -23,6 +24,7 @@ RUN_TOKENS = 2_500_000
 """Longer runs make a lemma quicker to find, and take more memory to sort."""
 RUN_BYTES = 100_000_000
 """Ordinary text reaches the tokens first."""
+_NO_TEXT = Document()
 
 
 @dataclass
@@ -30,6 +32,7 @@ class Pending:
     document: Document
     row: dict[str, Any]
     """Its row in `documents`, but for the sizes."""
+    sketch: Passages
     replaces: bool = False
     """A document with this id is in the store, and leaves as this one enters."""
 
@@ -55,41 +58,39 @@ def load(
     pending: Iterable[Pending],
     tagger: TaggerRecipe,
     executor: Executor,
-    on_run: Callable[[int, int], object],
-    before_run: Callable[[], object] = lambda: None,
+    on_run: Callable[[list[Pending], int], object],
+    in_run: Callable[[], object] = lambda: None,
 ) -> None:
-    """`on_run` is told the documents and words of each run once it is committed."""
-    waiting: deque[list[tuple[dict[str, Any], bool]]] = deque()
+    """`in_run` ends each run's transaction. `on_run` is then told the run's documents, without text, and words."""
+    waiting: deque[list[Pending]] = deque()
 
     def tasks() -> Iterator[list[Document]]:
         for batch in _batches(pending):
-            waiting.append([(item.row, item.replaces) for item in batch])
+            waiting.append([replace(item, document=_NO_TEXT) for item in batch])
             yield [item.document for item in batch]
 
-    rows: list[dict[str, Any]] = []
-    replaced: list[int] = []
+    items: list[Pending] = []
     parts: list[Analysed] = []
 
     def commit() -> None:
         with _one_heap(), writer.connection.begin():
-            before_run()
-            writer.remove(replaced)
-            words = writer.add(rows, parts)
-        on_run(len(rows), words)
-        for held in (rows, replaced, parts):
-            held.clear()
+            writer.remove([item.row["id"] for item in items if item.replaces])
+            words = writer.add([item.row for item in items], parts)
+            writer.add_sketches({item.row["id"]: item.sketch for item in items})
+            in_run()
+        on_run(items, words)
+        items.clear()
+        parts.clear()
 
     for result in executor.map(partial(_analyse, tagger), tasks()):
-        parts += (replace(part, owners=part.owners + len(rows)) for part in result)
-        for row, replaces in waiting.popleft():
-            rows.append(row)
-            replaced += [row["id"]] if replaces else []
+        parts += (replace(part, owners=part.owners + len(items)) for part in result)
+        items += waiting.popleft()
         if (
             sum(len(part.analysis_ids) for part in parts) >= RUN_TOKENS
             or sum(part.sentences.nbytes + part.analyses.nbytes for part in parts) >= RUN_BYTES
         ):
             commit()
-    if rows:
+    if items:
         commit()
 
 

@@ -4,7 +4,7 @@ import os
 import re
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from semshift.errors import SemshiftError
 from semshift.files import StrPath
@@ -13,8 +13,10 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 DEFAULT_STORE = Path("db/semshift.duckdb")
-REVISION = "0001"
+REVISION = "0002"
 """The newest migration. Kept here so that readers need not import Alembic."""
+NO_EXTENSIONS: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+"""For every connection. Shown a SQLite file, DuckDB would download an extension to read it."""
 
 
 def store_path(db: StrPath | None = None) -> Path:
@@ -56,6 +58,8 @@ def cannot_open(path: Path, error: Exception) -> SemshiftError:
         return SemshiftError(f"{path} was written by a newer DuckDB, and is left untouched. Upgrade semshift.")
     if "Could not write" in message:
         return SemshiftError(f"cannot make the store ({message}). Check the free space, and run it again.")
+    if "extension" in message.lower() or "not a valid DuckDB" in message:
+        return SemshiftError(f"cannot open the store {path}: it is another kind of file. Pass --db another.")
     if "different configuration" in message:
         return SemshiftError(f"{path} is already open in this program. Close that Corpus or connection first.")
     return SemshiftError(f"cannot open the store {path} ({message}). Pass --db another file.")

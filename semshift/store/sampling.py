@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from semshift.periods import cited_date
 from semshift.store.counts import among, only_clusters
 from semshift.store.words import Word
 from semshift.usage import Token, Usage
@@ -61,7 +62,7 @@ def sample(
     samples: dict[tuple[Word, str], list[Usage]] = {cell: [] for cell in cells}
     if chosen:
         rows = np.concatenate(list(chosen.values()))
-        usages = read_usages(corpus, found["sentence_id"][rows], found["position"][rows])
+        usages = read_usages(corpus, found["sentence_id"][rows], found["position"][rows], found["start"][rows])
         for cell, usage in zip(found["cell"][rows].tolist(), usages, strict=True):
             samples[cells[cell]].append(usage)
     return samples
@@ -74,10 +75,14 @@ def sample_sentences(corpus: "Corpus", period: str, words: int, seed: int) -> li
     ids = corpus.arrays(query, wanted={"id": documents.copy()})["id"]
     count = math.ceil(words / corpus.sizes[period] * sizes.sum())
     ids = ids[np.argsort(_shuffled(ids, seed))[:count]]
-    return [(usage.sentence, usage.tokens) for usage in read_usages(corpus, ids, np.zeros_like(ids))]
+    return [
+        (usage.sentence, usage.tokens) for usage in read_usages(corpus, ids, np.zeros_like(ids), np.zeros_like(ids))
+    ]
 
 
-def read_usages(corpus: "Corpus", sentence_ids: NDArray[Any], positions: NDArray[Any]) -> list[Usage]:
+def read_usages(
+    corpus: "Corpus", sentence_ids: NDArray[Any], positions: NDArray[Any], starts: NDArray[Any]
+) -> list[Usage]:
     few = len(sentence_ids) <= FEW_SENTENCES
     condition = f"list_contains({sentence_ids.tolist()}, id)" if few else "id IN (FROM wanted)"
     found = corpus.arrays(
@@ -95,19 +100,22 @@ def read_usages(corpus: "Corpus", sentence_ids: NDArray[Any], positions: NDArray
     tokens = dictionary[analysis_ids]
     corpus.connection.register("wanted", {"id": found["document_id"]})
     documents = {
-        row[0]: row
-        for row in corpus.sql(
-            "SELECT id, year, author, title, genre, shuffled, period FROM documents WHERE id IN (FROM wanted)"
+        id_: (period, (year, *described), cited_date(first, last, year), name)
+        for id_, name, period, first, last, year, *described in corpus.sql(
+            "SELECT id, name, period, first_year, last_year, year, author, title, genre, shuffled "
+            "FROM period_documents WHERE id IN (FROM wanted)"
         )
     }
     offsets = np.cumsum([0, *map(len, found["analysis_ids"])]).tolist()
     places = {sentence: place for place, sentence in enumerate(found["id"].tolist())}
     usages = []
-    for sentence, position in zip(sentence_ids.tolist(), positions.tolist(), strict=True):
+    owners = found["document_id"].tolist()
+    for sentence, position, start in zip(sentence_ids.tolist(), positions.tolist(), starts.tolist(), strict=True):
         place = places[sentence]
-        *source, period = documents[found["document_id"][place]]
+        period, described, date, name = documents[owners[place]]
         whole = tuple(tokens[offsets[place] : offsets[place + 1]].tolist())
-        usages.append(Usage(found["text"][place], whole, position, period, sentence, *source))
+        source: tuple[Any, ...] = period, sentence, owners[place], *described, date, f"{name}-{start}"
+        usages.append(Usage(found["text"][place], whole, position, *source))
     return usages
 
 
@@ -129,7 +137,7 @@ def _occurrences(corpus: "Corpus", words: list[Word], periods: list[str], names:
     marks = "JOIN (SELECT DISTINCT sentence_id, position, true AS marked FROM marks) USING (sentence_id, position)"
     return corpus.arrays(
         f"""
-        SELECT w.place * {len(periods)} + d.period AS cell, t.sentence_id, t.position,
+        SELECT w.place * {len(periods)} + d.period AS cell, t.sentence_id, t.position, t.start,
                CASE WHEN d.shuffled THEN -t.sentence_id ELSE t.document_id END AS unit,
                {"coalesce(marked, false)" if has_marks else "false"} AS marked
         FROM tokens t

@@ -7,11 +7,9 @@ from typing import Any
 
 import duckdb
 
-from semshift.store.location import cannot_open
+from semshift.store.location import NO_EXTENSIONS, cannot_open
 
-_CONFIG: dict[str, Any] = {
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
+_CONFIG: dict[str, Any] = NO_EXTENSIONS | {
     "allowed_configs": ["enable_progress_bar"],
     # Reusing buffers is quicker than filling fresh memory, and leaves a laptop room for the model.
     "memory_limit": f"{max(1000, 250 * (os.cpu_count() or 1))}MB",

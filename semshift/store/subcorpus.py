@@ -1,10 +1,11 @@
 """Narrowing a corpus to some of its documents."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+from semshift.authors import matching, people, words_of
+from semshift.console import log
 from semshift.errors import SemshiftError
 from semshift.periods import Years, parse_range
 
@@ -18,7 +19,7 @@ class Subcorpus:
     genres: Sequence[str] = ()
     """Whole names, in any letter case."""
     authors: Sequence[str] = ()
-    """Whole words of the name: Толстой matches Л. Н. Толстой."""
+    """A name in any spelling, or whole words of one: Толстой matches Л. Н. Толстой."""
     years: str | None = None
     """As in 1850-1900, ..1830 or 1991.."""
 
@@ -36,35 +37,57 @@ class Subcorpus:
 
     def select(self, connection: Any) -> list[int]:
         """The ids of its documents."""
-        rows = connection.execute(
-            "SELECT genre, author, first_year, last_year, list(id) FROM documents GROUP BY ALL"
-        ).fetchall()
-        for column, (kind, wanted, matches) in enumerate(
-            [("genre", self.genres, _same), ("author", self.authors, _within)]
-        ):
-            present = sorted({row[column] for row in rows if row[column]})
-            for value in wanted:
-                if not any(matches(value, name) for name in present):
-                    listed = ", ".join(present[:_SHOWN]) + (", ..." if len(present) > _SHOWN else "")
-                    raise SemshiftError(f"no document here has the {kind} '{value}'. There are: {listed or 'none'}.")
-            chosen = {name for name in present if any(matches(value, name) for value in wanted)}
-            rows = [row for row in rows if not wanted or row[column] in chosen]
-        if self.years:
-            span = parse_range(self.years)
-            rows = [row for row in rows if row[2] and span.takes(Years(row[2], row[3]))]
-        if not rows:
+        grouped = "SELECT genre, author, first_year, last_year, list(id) FROM documents GROUP BY ALL"
+        groups = [_Group(*row) for row in connection.execute(grouped).fetchall()]
+        genres = self._genres({group.genre for group in groups if group.genre})
+        authors = self._authors({group.author for group in groups if group.author}) if self.authors else set()
+        span = parse_range(self.years) if self.years else None
+        ids = [
+            document
+            for group in groups
+            if not self.genres or group.genre in genres
+            if not self.authors or group.author in authors
+            if not span or (group.first_year and span.takes(Years(group.first_year, group.last_year)))
+            for document in group.ids
+        ]
+        if not ids:
             raise SemshiftError(f"no document matches {self}. `semshift documents` lists them.")
-        return [document for row in rows for document in row[4]]
+        return ids
+
+    def _genres(self, present: set[str]) -> set[str]:
+        chosen = set()
+        for wanted in self.genres:
+            # The RNC gives several genres as `a | b`.
+            found = {name for name in present if words_of(wanted) in map(words_of, (name, *name.split("|")))}
+            if not found:
+                raise _absent("genre", wanted, present)
+            chosen |= found
+        return chosen
+
+    def _authors(self, present: set[str]) -> set[str]:
+        person_of = people(present)
+        chosen = set()
+        for wanted in self.authors:
+            found = matching(wanted, person_of)
+            if not found:
+                raise _absent("author", wanted, set(person_of.values()))
+            if len(found) > 1:
+                log.warning("The author '%s' matches %d people: %s.", wanted, len(found), _listed(found))
+            chosen |= found
+        return {name for name, person in person_of.items() if person in chosen}
 
 
-def _words(name: str) -> list[str]:
-    return re.findall(r"\w+", name.casefold().replace("ё", "е"))
+class _Group(NamedTuple):
+    genre: str | None
+    author: str | None
+    first_year: int
+    last_year: int
+    ids: list[int]
 
 
-def _same(wanted: str, name: str) -> bool:
-    """The RNC gives several genres as `a | b`."""
-    return any(_words(wanted) == _words(part) for part in (name, *name.split("|")))
+def _absent(kind: str, wanted: str, present: set[str]) -> SemshiftError:
+    return SemshiftError(f"no document here has the {kind} '{wanted}'. There are: {_listed(present) or 'none'}.")
 
 
-def _within(wanted: str, name: str) -> bool:
-    return bool(_words(wanted)) and set(_words(wanted)) <= set(_words(name))
+def _listed(names: set[str]) -> str:
+    return ", ".join(sorted(names)[:_SHOWN]) + (", ..." if len(names) > _SHOWN else "")

@@ -1,6 +1,6 @@
 """The store's tables. Users query the views in db/views.sql, which are the stable interface."""
 
-from sqlalchemy import ARRAY, BigInteger, Boolean, Column, Integer, MetaData, SmallInteger, String, Table
+from sqlalchemy import ARRAY, BigInteger, Boolean, Column, Integer, LargeBinary, MetaData, SmallInteger, String, Table
 
 # No keys anywhere: they make bulk inserts 8 to 27 times slower, and block later migrations.
 metadata = MetaData()
@@ -18,7 +18,7 @@ documents = Table(
     "documents",
     metadata,
     Column("id", Integer, nullable=False),
-    Column("digest", String, nullable=False),  # Of the text and its dating.
+    Column("digest", String, nullable=False),  # Of the text alone: see text/digests.py.
     Column("period", String),  # Follows from the next three; null if no period takes it.
     Column("first_year", SmallInteger),
     Column("last_year", SmallInteger),
@@ -33,6 +33,10 @@ documents = Table(
     Column("tagger", String),  # Null if the file brought its own tokens and tags.
     Column("sentences", Integer, nullable=False),
     Column("words", Integer, nullable=False),
+    Column("twin", Integer),  # Numbers the documents that have one text, from 0.
+    Column("checksum", String),  # Of the text exactly as it was last read.
+    Column("path", String),  # The source in full, by which a later ingest knows it.
+    Column("stated", String),  # Once a user has edited the metadata: the source's own, as JSON.
 )
 
 sentences = Table(
@@ -71,6 +75,7 @@ tokens = Table(
     Column("document_id", Integer, nullable=False),
     Column("sentence_id", Integer, nullable=False),
     Column("position", SmallInteger, nullable=False),
+    Column("start", Integer, nullable=False),  # In its document's characters, which no tagger moves.
 )
 
 counts = Table(
@@ -102,4 +107,12 @@ corrections = Table(
     Column("lemma", String, nullable=False),
     Column("pos", String),
     Column("instead_of", String),  # If set, only where the tagger chose this lemma.
+)
+
+# A few hashed passages of each document, by which a copy finds it: see text/passages.py.
+sketches = Table(
+    "sketches",
+    metadata,
+    Column("document_id", Integer, nullable=False),
+    Column("passages", LargeBinary, nullable=False),
 )

@@ -13,6 +13,8 @@ from sqlalchemy import Connection, Table, func, select
 from semshift.periods import Period, Years
 from semshift.store import tables
 from semshift.store.analysis import Analysed
+from semshift.store.descriptions import Description, DocumentRow
+from semshift.text.passages import Passages
 from semshift.text.spelling import FOLDED_FORM_SQL, modern
 from semshift.text.tagging import TAG_SCHEMA
 from semshift.text.tags import NOT_WORDS, parse_feats
@@ -42,12 +44,12 @@ class Writer:
         if not document_ids:
             return
         self.duckdb.register("leaving", pa.table({"id": document_ids}))
-        for table in (tables.tokens, tables.counts, tables.marks, tables.sentences):
+        for table in (tables.tokens, tables.counts, tables.marks, tables.sentences, tables.sketches):
             self.duckdb.execute(f"DELETE FROM {table.name} WHERE document_id IN (FROM leaving)")
         self.duckdb.execute("DELETE FROM documents WHERE id IN (FROM leaving)")
         self.duckdb.unregister("leaving")
 
-    def add(self, rows: list[dict[str, Any]], parts: Sequence[Analysed]) -> int:
+    def add(self, rows: list[DocumentRow], parts: Sequence[Analysed]) -> int:
         """Write one run: document rows, and parts whose `owners` are places in `rows`. Returns its words."""
         ids, clusters, is_word = self._intern(pa.concat_tables([part.analyses for part in parts]))
         bases = np.cumsum([0, *(len(part.analyses) for part in parts)], dtype=np.int32)
@@ -65,7 +67,7 @@ class Writer:
                 "text": pa.chunked_array([part.sentences for part in parts]),
                 "analysis_ids": pa.ListArray.from_arrays(offsets, ids[entries]),
             },
-            "*, (hash(text) >> 16)::BIGINT AS digest",
+            "*, (md5_number_lower(text) >> 1)::BIGINT AS digest",
         )
         sentence_of = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
         words = np.flatnonzero(is_word[entries])
@@ -75,6 +77,7 @@ class Writer:
         entry, sentence = entries[words], sentence_of[words]
         keys = {"cluster": clusters[entry], "analysis_id": ids[entry], "document_id": document_ids[sentence]}
         places = {"sentence_id": sentence_ids[sentence], "position": (words - offsets[sentence]).astype(np.int16)}
+        places["start"] = np.concatenate([part.starts for part in parts])[words]
         del entries, entry  # This is where ingest's memory peaks.
         self._insert(tables.tokens, keys | places)
         changes = np.diff(keys["analysis_id"], prepend=-1) | np.diff(keys["document_id"], prepend=-1)
@@ -86,8 +89,49 @@ class Writer:
             "sentences": np.bincount(owners, minlength=len(rows)),
             "words": np.bincount(owners[sentence], minlength=len(rows)),
         }
-        self._insert(tables.documents, {name: [row[name] for row in rows] for name in rows[0]} | sizes)
+        self._insert(tables.documents, _columns(rows) | sizes)
         return len(words)
+
+    def add_sketches(self, sketches: Mapping[int, Passages]) -> None:
+        packed = [passages.astype("<u4").tobytes() for passages in sketches.values()]
+        self._insert(tables.sketches, {"document_id": list(sketches), "passages": packed})
+
+    def documents(self, condition: str = "true") -> list[DocumentRow]:
+        return self.duckdb.execute(f"FROM documents WHERE {condition} ORDER BY id").to_arrow_table().to_pylist()
+
+    def describe(self, rows: Sequence[DocumentRow]) -> None:
+        """Write the metadata of stored documents."""
+        if rows:
+            names = (*Description._fields, "period", "source", "path", "checksum", "stated")
+            self.duckdb.register("described", pa.table(_columns(rows)))
+            changes = ", ".join(f"{name} = d.{name}" for name in names)
+            self.duckdb.execute(f"UPDATE documents SET {changes} FROM described d WHERE d.id = documents.id")
+            self.duckdb.unregister("described")
+
+    def number_twins(self, arrived: Sequence[int]) -> None:
+        """Documents with one text are numbered by their metadata, after those that were there before."""
+        self.duckdb.register("arrived", pa.table({"id": pa.array(arrived, pa.int32())}))
+        self.duckdb.execute("""
+            UPDATE documents SET twin = numbered.twin FROM (
+                SELECT id, new,
+                    coalesce(max(twin) FILTER (NOT new) OVER (PARTITION BY left(digest, 12)), -1) + row_number() OVER (
+                        PARTITION BY left(digest, 12), new
+                        ORDER BY first_year, last_year, label, author, title, genre, id
+                    ) AS twin
+                FROM (SELECT *, id IN (FROM arrived) AS new FROM documents)
+            ) numbered WHERE numbered.id = documents.id AND new AND numbered.twin IS DISTINCT FROM documents.twin
+        """)
+        self.duckdb.unregister("arrived")
+
+    def add_corrections(self, rows: Sequence[dict[str, Any]]) -> None:
+        """Each replaces the one for the same form and reading."""
+        self.duckdb.register("arriving", pa.table(_columns(rows)))
+        self.duckdb.execute("""
+            DELETE FROM corrections c USING arriving a
+            WHERE c.form = a.form AND c.instead_of IS NOT DISTINCT FROM a.instead_of
+        """)
+        self._insert(tables.corrections, _columns(rows))
+        self.apply_corrections()
 
     def apply_corrections(self) -> None:
         """Corrections touch only the dictionary of analyses, so they reach every view at no cost to queries."""
@@ -147,6 +191,12 @@ class Writer:
         self.duckdb.register("arriving", pa.table(columns))
         self.duckdb.execute(f"INSERT INTO {table.name} BY NAME SELECT {selection} FROM arriving")
         self.duckdb.unregister("arriving")
+
+
+def _columns(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """A column of nothing but nulls would be taken for numbers."""
+    columns = {name: pa.array([row[name] for row in rows]) for name in rows[0]}
+    return {name: column.cast(pa.string()) if column.type == pa.null() else column for name, column in columns.items()}
 
 
 def _per_value(column: pa.ChunkedArray, compute: Callable[[str], object], kind: pa.DataType) -> pa.Array:

@@ -9,6 +9,7 @@ from typing import Any
 
 from semshift.console import log
 from semshift.errors import SemshiftError
+from semshift.files import is_whole_zip
 
 WEIGHTS = ("model.safetensors", "model-*.safetensors", "pytorch_model.bin")
 SMALL_FILES = ("*.json", "vocab.txt", "merges.txt", "*.model")
@@ -34,25 +35,31 @@ class ModelFiles:
             ) from error
 
     def mend(self) -> bool:
-        """Download again the files that are damaged, and say if there were any. It reads gigabytes: ask on failure."""
-        blobs = {file: file.resolve() for file in self.folder.iterdir() if self.downloaded and file.is_file()}
-        damaged = {file: blob for file, blob in blobs.items() if _is_damaged(blob)}
-        for file, blob in damaged.items():
+        """Have the Hub's client fetch again the files that do not parse, and say if that repaired them.
+
+        Other programs share its cache, so nothing there is deleted, and a sound file is left alone.
+        """
+        damaged = [file for file in self.folder.iterdir() if self.downloaded and _is_damaged(file)]
+        for file in damaged:
             log.info("The downloaded %s of %s is damaged.", file.name, self.name)
-            blob.unlink(missing_ok=True)
-            file.unlink(missing_ok=True)
-        if damaged:
-            _download(self.name, self.revision)
-        return bool(damaged) and not any(map(_is_damaged, damaged.values()))
+            _download(self.name, self.revision, again=file.name)
+        return bool(damaged) and not any(map(_is_damaged, damaged))
 
 
-def _is_damaged(blob: Path) -> bool:
-    """The Hub's cache links to a large file by its SHA-256, and to a small one by its Git hash."""
-    if not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", blob.name):
-        return False
-    start = hashlib.sha1(b"blob %d\0" % blob.stat().st_size) if len(blob.name) == 40 else hashlib.sha256()
-    with blob.open("rb") as file:
-        return hashlib.file_digest(file, lambda: start).hexdigest() != blob.name
+def _is_damaged(file: Path) -> bool:
+    from safetensors import SafetensorError, safe_open
+
+    try:
+        if file.suffix == ".json":
+            json.loads(file.read_bytes())
+        elif file.suffix == ".safetensors":
+            safe_open(file, "np")  # Checks the header, and the length of the file against it.
+        elif file.name == "pytorch_model.bin":
+            with file.open("rb") as stream:
+                return stream.read(2) == b"PK" and not is_whole_zip(file)
+    except (ValueError, SafetensorError):
+        return True
+    return False
 
 
 def locate(name: str, revision: str | None = None) -> ModelFiles:
@@ -83,12 +90,14 @@ def _cached(name: str, revision: str | None) -> Path | None:
     return folder if whole and all(int(total) == len(shards) for total in shards) else None
 
 
-def _download(name: str, revision: str | None) -> Path:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url, snapshot_download
+def _download(name: str, revision: str | None, again: str | None = None) -> Path:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, snapshot_download
 
     try:
         # One request with a short timeout first: the download itself retries for minutes.
         get_hf_file_metadata(hf_hub_url(name, "config.json", revision=revision), timeout=CONNECT_SECONDS)
+        if again:
+            return Path(hf_hub_download(name, again, revision=revision, force_download=True)).parent
         log.info("Downloading %s, once.", name)
         for weights in WEIGHTS:
             folder = Path(snapshot_download(name, revision=revision, allow_patterns=[*SMALL_FILES, weights]))

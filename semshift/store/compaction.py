@@ -1,0 +1,53 @@
+"""Copying a store into a new file. DuckDB never shrinks a file, or wipes what was deleted from it."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from semshift.console import progress
+from semshift.store.location import NO_EXTENSIONS
+from semshift.text.spelling import FOLDED_FORM_SQL
+
+MEMORY = "1GB"
+_FORMS = f"SELECT {FOLDED_FORM_SQL} FROM"
+_PERIODS = "SELECT coalesce(period, '') FROM"
+_KEPT_ROWS = {
+    "documents": "id NOT IN (FROM leaving)",
+    **dict.fromkeys(("sentences", "tokens", "counts", "marks", "sketches"), "document_id NOT IN (FROM leaving)"),
+    "analyses": "id IN (SELECT DISTINCT unnest(analysis_ids) FROM fresh.sentences)",
+    "corrections": f"form IN ({_FORMS} fresh.analyses) OR form NOT IN ({_FORMS} old.analyses)",
+    "periods": f"first_year IS NOT NULL OR name IN ({_PERIODS} fresh.documents) OR name NOT IN ({_PERIODS} old.documents)",
+}
+"""In the order of copying."""
+
+
+def copy_store(source: Path, target: Path, without: Collection[int] = ()) -> None:
+    """All but these documents, and the forms, corrections and periods that only they had. A user's tables stay."""
+    config = NO_EXTENSIONS | {"memory_limit": MEMORY, "temp_directory": f"{target}.tmp"}
+    with duckdb.connect(config=config) as connection:
+        execute = connection.execute
+        execute("SET enable_progress_bar = false")
+        execute(f"ATTACH {_quoted(source)} AS old (READ_ONLY); ATTACH {_quoted(target)} AS fresh")
+        execute("COPY FROM DATABASE old TO fresh (SCHEMA)")
+        connection.register("leaving", pa.table({"id": pa.array(without, pa.int32())}))
+        tables = execute(
+            """
+            SELECT schema_name, table_name, estimated_size FROM duckdb_tables() WHERE database_name = 'old'
+            ORDER BY list_position(?, table_name), table_oid
+        """,
+            [list(_KEPT_ROWS)],
+        ).fetchall()
+        with progress("Rewriting the store", sum(rows for *_, rows in tables), "rows") as bar:
+            for schema, table, rows in tables:
+                name = ".".join('"' + part.replace('"', '""') + '"' for part in (schema, table))
+                kept = _KEPT_ROWS.get(table) if without and schema == "main" else None
+                # A join may reorder rows, and their order is the store's only index. A filter on a mark does not.
+                execute(f"INSERT INTO fresh.{name} FROM old.{name} WHERE {kept or 'true'}")
+                bar.update(rows)
+        execute("CHECKPOINT fresh")  # Closing would hide a failure.
+
+
+def _quoted(path: Path) -> str:
+    return "'" + str(path.absolute()).replace("'", "''") + "'"
