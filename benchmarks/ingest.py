@@ -26,7 +26,7 @@ if __name__ == "__main__":
         f"razdel and memoised pymorphy3 ({script.seconds:.1f} s) over ours",
         script.seconds / ours.seconds,
         "x",
-        at_least=3,
+        at_least=3.5,
     )
     if arguments.natasha:
         sampled = run(arguments.natasha, HERE / "baselines" / "slovnet_tags.py", DATA / "corpus", SLOVNET_STEP)

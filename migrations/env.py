@@ -11,6 +11,7 @@ class DuckDBImpl(DefaultImpl):
     transactional_ddl = True
 
 
-context.configure(connection=context.config.attributes["connection"])
+# DuckDB cannot alter a table after changing its rows in the same transaction.
+context.configure(connection=context.config.attributes["connection"], transaction_per_migration=True)
 with context.begin_transaction():
     context.run_migrations()

@@ -1,5 +1,6 @@
 """Workers on a Dask cluster, which runs a lost worker's tasks again on the others."""
 
+import logging
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -63,6 +64,7 @@ def connect(address: str) -> Iterator[Cluster]:
         from distributed import Client
     except ImportError as error:
         raise SemshiftError("--scheduler needs Dask. Install semshift with its dask extra.") from error
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It logs a lost scheduler with a traceback.
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -18,7 +18,7 @@ _KEPT_ROWS = {
     **dict.fromkeys(("sentences", "tokens", "counts", "marks", "sketches"), "document_id NOT IN (FROM leaving)"),
     "analyses": "id IN (SELECT DISTINCT unnest(analysis_ids) FROM fresh.sentences)",
     "corrections": f"form IN ({_FORMS} fresh.analyses) OR form NOT IN ({_FORMS} old.analyses)",
-    "periods": f"first_year IS NOT NULL OR name IN ({_PERIODS} fresh.documents) OR name NOT IN ({_PERIODS} old.documents)",
+    "periods": f"first_year > 0 OR name IN ({_PERIODS} fresh.documents) OR name NOT IN ({_PERIODS} old.documents)",
 }
 """In the order of copying."""
 

@@ -84,10 +84,10 @@ def _replacing(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def _finishing(scratch: Path, settings: Mapping[str, object] = WRITER_SETTINGS) -> Iterator[Connection]:
-    """One transaction on a file that is about to be moved, and must leave no log behind."""
+    """A connection to a file that is about to be moved, and must leave no log behind."""
     with _connection(scratch, settings) as connection:
-        with connection.begin():
-            yield connection
+        yield connection
+        connection.commit()
         connection.exec_driver_sql("CHECKPOINT")  # Closing would hide a failure.
 
 
