@@ -16,8 +16,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from harness import DATA, HERE, WORK, cold, run, sampled_usages, write_lines
-from harness import semshift as command
+from harness import DATA, HERE, WORK, cold, run, sampled_usages, semshift as command, write_lines
 from semshift.plugins.wic.options import RECIPES
 
 import semshift
@@ -152,7 +151,7 @@ def jobs(size, seed, langchange):
     page = folder / "report.html"
     call = partial(semshift.write_report, page, few, **PAIR)
     yield job("report, cached", ("report", *few, *ENDS, "--output", page), call, before=cached)
-    client = create_app(semshift.LoadedScorer("elmo"), {"db": db}, []).test_client()
+    client = create_app(semshift.LoadedScorer("elmo"), semshift.RankSettings(db=db), []).test_client()
     visit = partial(client.get, "/word", query_string={"word": word})
     yield Job("serve, a word's page, cached", None, visit, floor, visit)
 

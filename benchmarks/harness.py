@@ -18,10 +18,10 @@ from typing import NamedTuple
 import psutil
 
 from semshift import Corpus, LoadedScorer, Usage
-from semshift.scoring.measures import unit_length
-from semshift.scoring.vector_cache import VectorCache, Vectors, cache_key
+from semshift.domain.arrays import Vectors, unit_length
+from semshift.domain.usage import Context
+from semshift.scoring.vector_cache import cache_key
 from semshift.store.words import find_words
-from semshift.usage import Context
 
 HERE = Path(__file__).absolute().parent
 DATA = Path(os.environ.get("SEMSHIFT_DATA", HERE.parents[1] / "shared" / "data")).absolute()
@@ -139,9 +139,9 @@ def context_vectors(loaded: LoadedScorer, db: Path, contexts: list[Context]) -> 
     """Unit vectors of bare contexts, through the store's cache."""
     scorer = loaded.scorer
     with Corpus(db) as corpus:
-        cache = VectorCache(corpus.cache_folder, scorer.encoder.identity)
-        vectors = cache.fill(list(map(cache_key, contexts)), contexts, partial(map, scorer.encoder.encode_contexts))
-        return unit_length(scorer.comparable(corpus, vectors, loaded.options))
+        embedder = scorer.embedder(corpus, loaded.options)
+        encode = partial(map, scorer.encoder.encode_contexts)
+        return unit_length(embedder.comparable(embedder.cache.fill(list(map(cache_key, contexts)), contexts, encode)))
 
 
 def write_lines(name: str, records: list[object]) -> Path:

@@ -7,7 +7,7 @@ import argparse
 
 from harness import PAIRS, WORDS, cold, report, report_spearman, rushifteval, rushifteval_store, semshift
 
-from semshift.scoring.hardware import choose_hardware
+from semshift.neural.hardware import choose_hardware
 
 MODELS = {
     "elmo": ("--plugin", "elmo"),

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from harness import SEMSHIFT, WORK, report, run
 
-from semshift.demo import SAMPLE
+from semshift.indexing.demo import SAMPLE
 
 FOLDER = WORK / "limits"
 MEGABYTES = 3_000

@@ -9,7 +9,7 @@ from semshift.plugins.wic.options import RECIPES
 from sklearn.metrics import adjusted_rand_score
 
 from semshift import LoadedScorer
-from semshift.scoring.senses import find_senses
+from semshift.senses.clustering import find_senses
 
 SCORERS = {"frozen": ("rubert", RECIPES["base"]["encoder"]), "base": ("wic", "base"), "large": ("wic", "large")}
 

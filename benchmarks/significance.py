@@ -11,7 +11,7 @@ from semshift.plugins.wic.examples import read_examples
 from semshift import Corpus
 from semshift.scoring.measures import benjamini_hochberg
 from semshift.store.vocabulary import frequent_words
-from semshift.text.dictionary import analyser, inflections
+from semshift.text.dictionary import inflections, parses
 from semshift.text.tags import parse_feats, read_tag
 
 STABLE, PLANTED = 200, 30
@@ -73,8 +73,8 @@ def plant_senses(path):
 def inflect(lemma, usage):
     """The lemma in the usage's case and number, so that its form does not give the plant away."""
     wanted = {name: value for name, value in parse_feats(usage.target.feats).items() if name in ("Case", "Number")}
-    forms = (form for parse in analyser().parse(lemma) if "NOUN" in parse[1] for form in inflections(parse))
-    fitting = (form[0] for form in forms if wanted.items() <= parse_feats(read_tag("", str(form[1])).feats).items())
+    forms = (form for parse in parses(lemma) if "NOUN" in parse.tag for form in inflections(parse))
+    fitting = (form.form for form in forms if wanted.items() <= parse_feats(read_tag("", str(form.tag)).feats).items())
     return next(fitting, lemma)
 
 

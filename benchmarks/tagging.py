@@ -9,7 +9,7 @@ from statistics import fmean
 
 from harness import DATA, report
 
-from semshift.files import Source
+from semshift.io.files import Source
 from semshift.readers.columns import read_conllu
 from semshift.text.reading import read_sentences
 from semshift.text.spelling import normalise

@@ -24,8 +24,9 @@ from harness import (
 from semshift.plugins.wic.options import RECIPES
 
 from semshift import LoadedScorer
-from semshift.evaluation.dwug import judged_pairs
 from semshift.evaluation.metrics import spearman
+from semshift.io.dwug import judged_pairs
+from semshift.text.spelling import modern_context
 
 TARGETS = {"base": 0.80, "large": 0.84}
 
@@ -36,7 +37,7 @@ def pair_level(size):
     predicted, judged = [], []
     for pair in PAIRS:
         pairs = list(judged_pairs(DATA / "rushifteval" / "annotated" / "_".join(pair)))
-        contexts = [context.modernised() for one in pairs for context in (one.first, one.second)]
+        contexts = [modern_context(context) for one in pairs for context in (one.first, one.second)]
         units = context_vectors(loaded, rushifteval_store("annotated", pair), contexts)  # Most are cached by now.
         predicted += list(4 - 3 * loaded.scorer.distance((units[::2] * units[1::2]).sum(1)))
         judged += [fmean(one.judgments) for one in pairs]

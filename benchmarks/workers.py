@@ -11,7 +11,7 @@ from distributed import Client
 from harness import DATA, PAIRS, WORDS, WORK, cold, report, rushifteval_store, semshift
 
 from semshift import Corpus
-from semshift.store.tables import metadata
+from semshift.store.schema import metadata
 
 
 @contextmanager

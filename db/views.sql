@@ -7,6 +7,9 @@ SELECT period, count(*) AS documents, sum(sentences)::BIGINT AS sentences, sum(w
 FROM period_documents
 GROUP BY period;
 
+CREATE OR REPLACE VIEW folded_analyses AS
+SELECT *, replace(lower(modern), 'ё', 'е') AS folded FROM analyses;
+
 CREATE OR REPLACE VIEW occurrences AS
 SELECT d.period, d.year, d.author, d.title, d.genre, t.document_id, t.sentence_id, t.position,
        a.form, a.lemma, a.pos, a.gram_case, a.gram_number, a.feats, s.text AS sentence,
@@ -17,10 +20,10 @@ JOIN period_documents d ON d.id = t.document_id
 JOIN sentences s ON s.id = t.sentence_id;
 
 CREATE OR REPLACE VIEW document_counts AS
-SELECT d.period, c.document_id, a.lemma, a.pos, replace(lower(a.modern), 'ё', 'е') AS form,
+SELECT d.period, c.document_id, a.lemma, a.pos, a.folded AS form,
        a.gram_case, a.gram_number, a.feats, c.count
 FROM counts c
-JOIN analyses a ON a.cluster = c.cluster AND a.id = c.analysis_id
+JOIN folded_analyses a ON a.cluster = c.cluster AND a.id = c.analysis_id
 JOIN period_documents d ON d.id = c.document_id;
 
 CREATE OR REPLACE VIEW form_frequencies AS

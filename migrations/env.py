@@ -1,4 +1,4 @@
-"""Alembic's entry point. `semshift.store.schema` hands it an open connection."""
+"""Alembic's entry point. `semshift.store.opening` hands it an open connection."""
 
 from alembic import context
 from alembic.ddl.impl import DefaultImpl

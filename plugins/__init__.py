@@ -1,1 +1,1 @@
-"""The bundled scorers. They are found by entry point and use only the public API."""
+"""The bundled scorers. Like anyone's, they are found by entry point, and import only `semshift` and `semshift.kit`."""

@@ -14,11 +14,12 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from semshift.plugins.wic.options import RECIPES
 
 import semshift
-from semshift.demo import SAMPLE, build_demo
-from semshift.scoring.transformer.hub import locate
-from semshift.store import tables
+from semshift.indexing.demo import SAMPLE, build_demo
+from semshift.neural.hub import locate
+from semshift.store import schema
 
 if "PYTEST_XDIST_WORKER" in os.environ:  # Threads that wait by spinning would starve the other worker.
     os.environ["OMP_NUM_THREADS"] = "1"
@@ -26,6 +27,7 @@ if "PYTEST_XDIST_WORKER" in os.environ:  # Threads that wait by spinning would s
 ROOT = Path(__file__).parents[1]
 SHIFTED = "спутник свалка пионер ударник мышь сеть крыша машина приложение вирус".split()
 WORDS = (SAMPLE / "words.txt").read_text(encoding="utf-8").split()
+SHIFTS_GOLD = "".join(word + ("\t2" if word in SHIFTED else "\t3.9") * 3 + "\n" for word in WORDS)
 ENDS = {"from_period": "pre-soviet", "to_period": "post-soviet"}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -173,7 +175,7 @@ def column(sql, *parameters, db=None):
 
 
 def every_row(db):
-    return {name: query(f"FROM {name} ORDER BY ALL", db=db) for name in tables.metadata.tables}
+    return {name: query(f"FROM {name} ORDER BY ALL", db=db) for name in schema.metadata.tables}
 
 
 def sample_documents():
@@ -197,3 +199,27 @@ def changes(ranking):
 
 def shifted_in_top_ten(ranking):
     return len({row.word for row in ranking.rows[:10]} & set(SHIFTED))
+
+
+@pytest.fixture
+def base():
+    return hub_model(RECIPES["base"]["encoder"], RECIPES["base"]["revision"])
+
+
+@pytest.fixture(scope="session")
+def world(tmp_path_factory):
+    from worlds import build_world
+
+    return build_world(tmp_path_factory.mktemp("world"))
+
+
+@pytest.fixture(scope="session")
+def planted(tmp_path_factory):
+    from worlds import invented
+
+    folder = tmp_path_factory.mktemp("planted")
+    add(
+        jsonl(folder / "a.jsonl", {"text": invented(0, 0), "year": 1900}, {"text": invented(1, 1), "year": 1950}),
+        db=folder / "s.duckdb",
+    )
+    return folder / "s.duckdb"

@@ -24,7 +24,7 @@ CONTEXT.set_forkserver_preload(
         "semshift.cli",
         "semshift.plugins.elmo.distil",
         "semshift.scoring.ranking",
-        "semshift.store.ingest",
+        "semshift.indexing.ingest",
         "torch._dynamo",
     ]
 )

@@ -1,8 +1,7 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
-from semshift.authors import matching, people
+from semshift.domain.authors import matching, people
 
 PEOPLE = [
     ["Михаил Афанасьевич Булгаков", "М. А. Булгаков", "Булгаков М.А.", "Булгаков, Михаил", "БУЛГАКОВ", "Булгаков МА"],

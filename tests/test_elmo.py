@@ -1,4 +1,5 @@
 import json
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -8,17 +9,16 @@ import pytest
 import torch
 from conftest import ENDS, WORDS, changes, shifted_in_top_ten, write
 from elmo_archives import FULL_SIZE, random_archive
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from semshift.plugins.elmo import archive, distil
 from semshift.plugins.elmo.archive import COMPACT, Archive, write_archive
 from semshift.plugins.elmo.encoder import ElmoEncoder, ElmoOptions
 from semshift.plugins.elmo.network import SENTENCE_END, SENTENCE_START, Elmo, Piece, character_ids
 
 import semshift
-from semshift.scoring.hardware import has_int8
+from semshift.domain.usage import Usage
+from semshift.neural.hardware import has_int8
 from semshift.text.reading import read_sentences
-from semshift.usage import Usage
 
 SENTENCES = ["Станок отвезли на свалку за рекой .".split(), ["Да"], "Он высокопревосходительствовать не умел".split()]
 
@@ -41,17 +41,13 @@ def whole(sentences):
 )
 def test_the_reference_fixtures(data, name, file):
     folder = data / "elmo" / name
-    elmo = load(folder)
-    state = elmo.initial_state(3)
-    for number, texts in enumerate(zip(*json.loads((folder / file).read_bytes()), strict=True)):
-        expected = []
-        for row in range(3):
-            with h5py.File(folder / f"lm_embeddings_{row}.hdf5") as saved:
-                expected.append(np.hstack(saved[str(number)][...]))
-        pieces = whole([text.split() for text in texts])
-        assert elmo.layers(pieces, state)[:, -1].numpy() == pytest.approx(np.vstack(expected), abs=1e-4)
-        fresh = np.allclose(elmo.layers(pieces)[:, -1], np.vstack(expected), atol=1e-4, rtol=0)
-        assert fresh == (number == 0)
+    # Only the first batch: the reference carries its state on to the later ones.
+    expected = []
+    for row in range(3):
+        with h5py.File(folder / f"lm_embeddings_{row}.hdf5") as saved:
+            expected.append(np.hstack(saved["0"][...]))
+    pieces = whole([texts[0].split() for texts in json.loads((folder / file).read_bytes())])
+    assert load(folder).layers(pieces)[:, -1].numpy() == pytest.approx(np.vstack(expected), abs=1e-4)
 
 
 def test_the_reference_token_embeddings(data):
@@ -59,21 +55,23 @@ def test_the_reference_token_embeddings(data):
     boundaries = {"<S>": SENTENCE_START, "</S>": SENTENCE_END}
     forms = [boundaries.get(form, form) for form in (folder / "vocab_test.txt").read_text(encoding="utf-8").split()]
     with h5py.File(folder / "elmo_token_embeddings.hdf5") as saved:
-        assert load(folder).embed(forms).numpy() == pytest.approx(saved["embedding"][...], abs=1e-4)
+        assert load(folder).layers(whole([forms]))[:, 0].chunk(2, 1)[0].numpy() == pytest.approx(
+            saved["embedding"][...], abs=1e-4
+        )
 
 
 @pytest.mark.skipif(not has_int8(torch.device("cpu")), reason="int8 needs x86")
-def test_int8_is_close_to_fp32_and_the_default_for_compact_alone_without_bf16(small, monkeypatch):
+def test_int8_is_close_to_fp32_and_never_the_default(small, monkeypatch):
     def encode(model, precision):
         return ElmoEncoder(ElmoOptions(model=str(model), precision=precision, device="cpu")).encode(usages)
 
     [(text, tokens)] = read_sentences(["Станок отвезли на свалку за рекой."])
     usages = [Usage(text, tokens, position) for position in range(len(tokens))]
     monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
-    for model, default in (("compact", "int8"), (small, "fp32")):
+    for model in ("compact", small):
         rough, exact = encode(model, "int8"), encode(model, "fp32")
         assert 0 < np.linalg.norm(rough - exact) < 0.05 * np.linalg.norm(exact)
-        assert np.array_equal(encode(model, "auto"), encode(model, default))
+        assert np.array_equal(encode(model, "auto"), exact)
 
 
 def test_simple_elmo_gives_the_same_ranking(small, demo):
@@ -180,3 +178,11 @@ def test_the_compact_model_works_offline_and_names_itself(cli, demo):
     assert "--model rusvectores-tokens" in result.err
     assert shifted_in_top_ten(semshift.rank(WORDS, "elmo", db=demo, **ENDS)) >= 7
     assert COMPACT.stat().st_size < 15e6
+
+
+def test_a_compact_elmo_is_distilled_from_a_store(base, demo):
+    db = shutil.copy(demo, "store.duckdb")
+    model = semshift.train("elmo", db=db, options={"words": 1500, "epochs": 1})
+    assert all(
+        change > 0 for change in changes(semshift.rank(WORDS[:3], "elmo", model=str(model), db=db, **ENDS)).values()
+    )

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from conftest import WORDS, column, write
+from conftest import SHIFTS_GOLD, WORDS, column, write
 from scipy.stats import spearmanr
 
 import semshift
@@ -112,3 +112,27 @@ def test_fetch_downloads_once_resumes_and_ingests(cli, server):
     assert cli(*command).status == 0
     assert len(server.asked) == 1
     assert column("SELECT count(DISTINCT period) FROM occurrences WHERE lemma = 'свалка'") == [3]
+
+
+def test_two_scorers_are_compared_by_a_paired_bootstrap(cli, demo):
+    gold = write("gold.tsv", SHIFTS_GOLD)
+    mean = cli(
+        "evaluate", gold, "--ranking", gold, "--against", "grammar -o measure=cosine", "--db", demo, "--format", "tsv"
+    ).rows[-1]
+    assert float(mean["against"]) == pytest.approx(semshift.evaluate(gold, "grammar", db=demo).mean)
+    assert 0 < float(mean["low"]) < float(mean["difference"]) < float(mean["high"])
+    assert float(mean["p"]) < 0.01
+    same = semshift.evaluate(gold, "grammar", against="grammar", db=demo).differences[-1]
+    assert (same.low, same.high, same.p) == (0, 0, 1)
+
+
+def test_every_row_of_the_paper_runs_or_says_why(cli, demo):
+    models = ("--elmo-tokens", "compact", "--elmo-lemmas", "compact", "--bert", "./absent")
+    rows = cli(
+        "replicate", write("gold.tsv", SHIFTS_GOLD), *models, "--to", "soviet", "--db", demo, "--format", "tsv"
+    ).rows
+    by_method = {row["method"]: row for row in rows}
+    assert len(by_method) == len(rows) == 4 + 16 + 3
+    assert {row["method"].split()[0] for row in rows if not row["spearman"]} == {"w2v", "rubert"}
+    assert "too few for word2vec" in by_method["w2v lemma"]["note"]
+    assert (by_method["ridge"]["published"], by_method["elmo tokens top 3"]["published"]) == ("0.48", "")

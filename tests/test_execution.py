@@ -13,7 +13,7 @@ from conftest import WORDS, every_row, jsonl, sample_documents, wait_for, write
 
 import semshift
 from semshift.execution import Executor, cluster
-from semshift.registry import Registry
+from semshift.plugin.registry import Registry
 
 # The bundled tagger and ELMo in small batches. While the file `stall` exists, a second batch waits.
 PLUGIN = """
@@ -22,10 +22,10 @@ from pathlib import Path
 from semshift import UsageScorer, hookimpl
 from semshift.plugins.elmo.encoder import ElmoEncoder, ElmoOptions
 from semshift.scoring import vector_cache
-from semshift.store import loading
+from semshift.indexing import runs
 from semshift.text.context_tagger import ContextTagger
 
-loading.BATCH_CHARACTERS, loading.RUN_TOKENS, vector_cache.ITEMS_PER_SAVE = 4000, 600, 32
+runs.BATCH_CHARACTERS, runs.RUN_TOKENS, vector_cache.ITEMS_PER_SAVE = 4000, 600, 32
 HERE = Path(__file__).parent
 
 def stall(owner):

@@ -22,12 +22,12 @@ from safetensors.numpy import save
 from semshift.plugins.elmo.archive import COMPACT
 
 import semshift
-from semshift.scoring.transformer.hub import ModelFiles
+from semshift.neural.hub import ModelFiles
 
 faults = pytest.importorskip("faults", reason="these faults need a POSIX system", exc_type=ImportError)
 
 THOROUGHNESS = int(os.environ.get("SEMSHIFT_FAULTS", "1"))
-SMALL_RUNS = {"semshift.store.loading.BATCH_CHARACTERS": 4000, "semshift.store.loading.RUN_TOKENS": 600}
+SMALL_RUNS = {"semshift.indexing.runs.BATCH_CHARACTERS": 4000, "semshift.indexing.runs.RUN_TOKENS": 600}
 SMALL_SAVES = {"semshift.scoring.vector_cache.ITEMS_PER_SAVE": 32}
 SIGNALS = [signal.SIGKILL, signal.SIGINT] if os.name == "posix" else []
 SOUND = """
@@ -132,7 +132,7 @@ def test_training_word_vectors_survives(demo):
         command,
         lambda _: {file.name: file.read_bytes() for file in Path("models").glob("*.bin")},
         lambda: remove("*.cache", "models"),
-        {"semshift.plugins.w2v.training.CHECKPOINT_SECONDS": 0},
+        {"semshift.io.checkpoints.SECONDS": 0},
         points=2,
         sizes=(100_000,),
     )
@@ -145,7 +145,7 @@ def test_training_an_adapter_survives(tiny_bert, labelled):
         command,
         lambda _: Path("a.safetensors").read_bytes(),
         lambda: remove("a.safetensors*"),
-        {"semshift.scoring.optimising.CHECKPOINT_SECONDS": 0.02},
+        {"semshift.io.checkpoints.SECONDS": 0.02},
         points=3,
         sizes=(5_000,),
     )
@@ -162,7 +162,7 @@ def test_distilling_survives(tiny_bert, demo):
         (*command, *(f"-o{option}" for option in options)),
         weights,
         lambda: remove("m.zip*", "*.cache"),
-        {"semshift.scoring.optimising.CHECKPOINT_SECONDS": 0.3},
+        {"semshift.io.checkpoints.SECONDS": 0.3},
         points=2,
         sizes=(5_000_000,),
     )
@@ -245,10 +245,10 @@ SLOW_TAGGER = """
 import os, time
 from pathlib import Path
 from semshift import hookimpl
-from semshift.store import loading
+from semshift.indexing import runs
 from semshift.text.context_tagger import ContextTagger
 
-loading.BATCH_CHARACTERS, loading.RUN_TOKENS = 4000, 600
+runs.BATCH_CHARACTERS, runs.RUN_TOKENS = 4000, 600
 
 class Stalling(ContextTagger):
     calls = 0
@@ -320,7 +320,7 @@ def test_a_newer_store_is_left_untouched_even_with_an_open_log(cli, demo):
 
 
 def test_what_a_killed_run_left_half_written_is_cleared_later(demo):
-    script = "import os, pathlib, semshift.files as f\n"
+    script = "import os, pathlib, semshift.io.files as f\n"
     script += "with f.written_atomically(pathlib.Path('occurrences.parquet')): os._exit(1)"
     subprocess.run([sys.executable, "-c", script], check=False)
     [left] = Path().glob(".partial-*")

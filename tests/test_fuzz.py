@@ -13,16 +13,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from conftest import write, zipped
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import semshift
 from semshift.evaluation.gold import read_gold
-from semshift.registry import Registry
+from semshift.indexing.analysis import analyse
+from semshift.io.wordlists import read_words
+from semshift.plugin.registry import Registry
 from semshift.similarity.formats import read_vectors
 from semshift.similarity.pairs import read_pairs
-from semshift.store.analysis import analyse
-from semshift.wordlists import read_words
 
 ROUNDS = int(os.environ.get("SEMSHIFT_FUZZ", "40"))
 TEXTS = {
@@ -167,4 +166,4 @@ def test_every_token_lies_in_its_sentence_and_no_letter_is_lost(pieces, layout):
     assert re.findall("[а-яёa-z0-9]", "".join(forms)) == re.findall("[а-яёa-z0-9]", text)
 
 
-TAGGER = Registry().tagger("context")
+TAGGER = Registry().find("tagger", "context").call()

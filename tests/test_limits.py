@@ -11,11 +11,11 @@ import pytest
 from conftest import add, column, write, zipped
 
 import semshift
-from semshift import limits
-from semshift.files import Source
+from semshift.io import limits
+from semshift.io.files import Source
+from semshift.io.tables import has_columns, read_records
 from semshift.readers import document, plain
 from semshift.similarity.formats import read_vectors
-from semshift.tables import has_columns, read_records
 from semshift.text.sentences import MAX_BYTES
 
 TEI = "<TEI><teiHeader/><text>{}</text></TEI>"

@@ -11,13 +11,12 @@ from pathlib import Path
 import duckdb
 import pytest
 from conftest import add, column, every_row, jsonl, query, write
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import semshift
 from semshift import Corpus, SemshiftError
-from semshift.demo import SAMPLE
-from semshift.store import loading
+from semshift.indexing import runs
+from semshift.indexing.demo import SAMPLE
 from semshift.store.location import DEFAULT_STORE
 from semshift.text.digests import text_digest
 from semshift.text.layout import unwrap
@@ -139,10 +138,10 @@ def test_a_text_that_only_overlaps_is_added_and_one_that_holds_another_says_so()
     assert (tally(report), "has nearly all of document 1 " in report.notes[0]) == ((1, 0, 0, 0), True)
 
 
-@pytest.mark.parametrize("run_tokens", [300, loading.RUN_TOKENS])
+@pytest.mark.parametrize("run_tokens", [300, runs.RUN_TOKENS])
 def test_the_order_of_one_ingest_changes_no_name_and_no_count(monkeypatch, run_tokens):
-    monkeypatch.setattr(loading, "BATCH_CHARACTERS", 1000)
-    monkeypatch.setattr(loading, "RUN_TOKENS", run_tokens)
+    monkeypatch.setattr(runs, "BATCH_CHARACTERS", 1000)
+    monkeypatch.setattr(runs, "RUN_TOKENS", run_tokens)
     texts = [BOOK, BOOK, f"{BOOK} Конец.", OTHER, f"{OTHER} {THIRD}", "С Новым годом!", "С Новым годом!"]
     records = [{"text": text, "year": 1900 + 10 * place} for place, text in enumerate(texts)]
     found = []

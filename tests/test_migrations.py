@@ -13,7 +13,7 @@ from alembic.config import Config
 from conftest import ROOT, add, column, jsonl, query, sample_documents, write
 from sqlalchemy import create_engine
 
-from semshift.store import location, schema
+from semshift.store import location, opening
 
 REVISIONS = sorted(file.name[:4] for file in (ROOT / "migrations" / "versions").glob("*.py"))
 NEXT = f"{int(location.REVISION) + 1:04d}"
@@ -42,7 +42,7 @@ def rebuild(revision):
         command.upgrade(config, revision)
         connection.exec_driver_sql((ROOT / "tests" / "stores" / f"{revision}.sql").read_text(encoding="utf-8"))
         if revision == location.REVISION:  # Older ones get their views as they are migrated.
-            schema.migrate(connection)
+            opening.migrate(connection)
     engine.dispose()
     with duckdb.connect("old.duckdb", read_only=True) as old:
         names = [name for (name,) in old.sql("SELECT table_name FROM duckdb_tables()").fetchall()]
@@ -68,7 +68,7 @@ def future():
     """The settings of a later semshift, which has one more migration."""
     folder = Path(shutil.copytree(ROOT / "migrations", "migrations")).absolute()
     write(folder / "versions" / f"{NEXT}_language.py", MIGRATION)
-    return {"semshift.store.schema.MIGRATIONS": folder, "semshift.store.location.REVISION": NEXT}
+    return {"semshift.store.opening.MIGRATIONS": folder, "semshift.store.location.REVISION": NEXT}
 
 
 @pytest.mark.parametrize("revision", REVISIONS)

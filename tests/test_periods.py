@@ -2,7 +2,7 @@ import pytest
 from conftest import add, column, jsonl, query, write
 
 import semshift
-from semshift.periods import Years, parse_date
+from semshift.domain.periods import Years, parse_date
 
 TEXT = "Река замёрзла."
 

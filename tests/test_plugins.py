@@ -1,11 +1,14 @@
 import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from conftest import ENDS, ROOT, WORDS, add, changes, column, jsonl, query, write
 
 import semshift
+from semshift import kit
 
 GUIDE = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
 EXAMPLES = dict(re.findall(r"```\w+\n# (\S+)\n(.*?)```", GUIDE, re.DOTALL))
@@ -65,6 +68,7 @@ def test_options_are_checked(demo, options, problem):
 
 
 def test_vectors_are_cached_until_the_plugin_or_its_options_change(demo, capsys):
+    demo = Path(shutil.copy(demo, "demo.duckdb"))
     loud = EXAMPLES["neighbours.py"].replace("        vectors = np", "        print('encoding')\n        vectors = np")
 
     def run(source, **options):
@@ -139,15 +143,26 @@ def test_a_trainer(cli):
     assert write("x", "").with_name("n.txt").read_text() == "{'soviet': 2}"
 
 
-def test_help_imports_nothing_heavy():
-    code = "import sys, semshift.cli; print(*{'torch', 'numpy', 'duckdb', 'pydantic', 'sqlalchemy'} & set(sys.modules))"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.strip() == ""
+def test_help_imports_nothing_heavy(cli):
+    result = cli("--help", PYTHONPROFILEIMPORTTIME="1")
+    imported = {line.rpartition("|")[2].strip() for line in result.err.splitlines()}
+    assert ("Rank words" in result.out, "semshift.cli.arguments" in imported) == (True, True)
+    assert not imported & {"torch", "numpy", "duckdb", "pydantic", "sqlalchemy"}
 
 
-def test_the_core_imports_no_plugin_and_no_plugin_another():
-    files = [*(ROOT / "semshift").rglob("*.py"), *(ROOT / "plugins").rglob("*.py")]
-    pattern = re.compile(r"^\s*(from|import) (semshift\.plugins|plugins|\.\.)", re.MULTILINE)
-    assert [file for file in files if pattern.search(file.read_text(encoding="utf-8"))] == []
+def test_the_core_imports_no_plugin_and_names_only_its_default():
+    pattern = re.compile(
+        r"""^\s*(from|import) (semshift\.)?plugins|["'](w2v|elmo|rubert|grammar|ensemble)["']""", re.MULTILINE
+    )
+    files = [file for file in (ROOT / "semshift").rglob("*.py") if file.parent.name != "cli"]
+    assert [file.name for file in files if pattern.search(file.read_text(encoding="utf-8"))] == []
+
+
+def test_the_kit_is_documented_and_all_of_it_is_used():
+    used = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "plugins").rglob("*.py"))
+    for name in kit.__all__:
+        assert getattr(kit, name) is not None
+        assert re.search(rf"`{name}\b", GUIDE) and re.search(rf"\b{name}\b", used), name
 
 
 def test_every_public_name_resolves():

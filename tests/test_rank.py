@@ -1,25 +1,7 @@
-import json
-
-import numpy as np
 import pytest
-from conftest import ENDS, WORDS, add, jsonl, write
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy import stats
-from scipy.spatial.distance import cdist, cosine, jensenshannon, pdist
-from semshift.plugins.grammar.profiles import distance, profiles
+from conftest import ENDS, SHIFTS_GOLD, WORDS, write
 
 import semshift
-from semshift.evaluation.gold import RUSHIFTEVAL_PAIRS, read_gold
-from semshift.scoring.measures import benjamini_hochberg, compare
-
-
-def cloud(seed, count, shift=0.0):
-    return (np.random.default_rng(seed).normal(size=(count, 12)) + 1 + shift * (np.arange(12) % 2)).astype(np.float32)
-
-
-def apart(before, after, **settings):
-    return compare(before, after, (np.arange(len(before)), np.arange(len(after))), **settings)
 
 
 def test_rank_prints_the_fixed_columns_most_changed_first(cli, demo):
@@ -74,63 +56,49 @@ def test_bad_requests_are_explained(demo, settings, problem):
         semshift.rank(["река"], **{"plugin": "grammar", **settings}, db=demo)
 
 
-def test_grammar_counts_cases_and_each_part_of_speechs_own_categories():
-    early, late = (
-        "Новая река течёт. " * 3 + "Вижу реку. ",
-        "Новая река течёт. " + "Вижу реку. " * 2 + "Реки текли у новых домов. ",
+def test_excess_tells_change_from_many_senses(world):
+    rows = {row.word: row for row in semshift.rank(["свалка", "ключ", "стол"], **world)}
+    assert rows["ключ"].change > 0.5 > rows["стол"].change
+    assert rows["свалка"].excess > 0.2 > 0.05 > abs(rows["ключ"].excess)
+    assert rows["свалка"].q < 0.001 < 0.05 < rows["ключ"].q
+
+
+def test_the_note_warns_of_genres_and_samples_can_match_them(world):
+    [plain] = semshift.rank(["стол"], **world)
+    [matched] = semshift.rank(["стол"], options={"match_genres": True}, **world)
+    assert (plain.note, plain.n_to) == ("genres differ: проза against газета", 50)
+    assert (matched.note, matched.n_from, matched.n_to) == ("", 24, 24)
+
+
+def test_the_note_warns_of_one_author_or_book(world):
+    for subcorpus, source in {
+        semshift.Subcorpus(authors="Автор 3"): "Автор 3",
+        semshift.Subcorpus(years="1917-1918"): "Книга 1917",
+    }.items():
+        [row] = semshift.rank(["стол"], subcorpus=subcorpus, min_usages=2, **world)
+        assert f"usages in pre-soviet are from {source}" in row.note
+
+
+@pytest.mark.parametrize("given", [{"model": "x"}, {"options": {"measure": "nonsense"}}, {"load_plugins": ["a.py"]}])
+def test_a_loaded_scorer_takes_no_second_model_or_options(demo, given):
+    with pytest.raises(semshift.SemshiftError, match="LoadedScorer has its model"):
+        semshift.rank(["река"], semshift.LoadedScorer("grammar"), db=demo, **given)
+
+
+def test_a_loaded_scorer_stands_for_its_name_everywhere(demo):
+    grammar, gold = semshift.LoadedScorer("grammar"), write("gold.tsv", SHIFTS_GOLD)
+    pages = [semshift.write_report("r.html", ["река"], one, db=demo).read_bytes() for one in (grammar, "grammar")]
+    assert pages[0] == pages[1]
+    assert semshift.evaluate(gold, grammar, db=demo) == semshift.evaluate(gold, "grammar", db=demo)
+    small = {"min_words": 1, "size": 8, "epochs": 1}
+    near = semshift.neighbours("река", semshift.LoadedScorer("w2v", options=small), db=demo)
+    assert near == semshift.neighbours("река", options=small, db=demo) != []
+
+
+def test_settings_come_as_one_object_or_as_keywords(demo):
+    settings = semshift.RankSettings(db=demo, seed=1, **ENDS)
+    assert semshift.rank(["река"], "grammar", settings=settings, seed=2) == semshift.rank(
+        ["река"], "grammar", db=demo, seed=2, **ENDS
     )
-    add(jsonl("a.jsonl", {"text": early, "period": "a"}, {"text": late, "period": "b"}))
-    rows = {row.word: row for row in semshift.rank(["река", "новый", "течёт", "у"], "grammar", min_usages=1)}
-    assert rows["река"].change == pytest.approx(cosine([3, 1, 0], [1, 2, 1]), abs=1e-5)
-    assert [rows[word].change for word in ("новый", "течь")] == pytest.approx([cosine([3, 0], [1, 1])] * 2, abs=1e-5)
-    assert rows["у"].change is None
-    [row] = semshift.rank(["река"], "grammar", min_usages=1, options={"measure": "jensen-shannon"})
-    assert row.change == pytest.approx(jensenshannon([3, 1, 0], [1, 2, 1], base=2), abs=1e-5)
-
-
-def test_grammar_gives_the_known_figures_on_the_whole_rnc(data):
-    counted = {
-        name: json.loads((data / "profiles" / f"{name}.json").read_bytes())
-        for name in ("pre-soviet", "soviet", "post-soviet")
-    }
-    gold = read_gold(data / "rushifteval" / "gold.tsv")
-    found = []
-    for pair in RUSHIFTEVAL_PAIRS:
-        words = [word for word in gold[pair] if word in counted["soviet"]]
-        scores = [distance(*profiles("NOUN", *(counted[period][word] for period in pair)), "cosine") for word in words]
-        found.append(stats.spearmanr(scores, [gold[pair][word] for word in words])[0])
-    assert (len(words), found) == (49, pytest.approx([0.276, 0.323, 0.455], abs=0.001))
-
-
-@given(st.integers(0, 999), st.integers(2, 25), st.integers(2, 25))
-def test_measures_match_their_definitions(seed, n_before, n_after):
-    before, after = cloud(seed, n_before), cloud(seed + 1, n_after, 1)
-    across = cdist(before, after, "cosine").mean()
-    result = apart(before, after)
-    assert result.low <= result.change == pytest.approx(across, abs=1e-5)
-    assert result.excess == pytest.approx(
-        across - (pdist(before, "cosine").mean() + pdist(after, "cosine").mean()) / 2, abs=1e-4
-    )
-    means = [(side / np.linalg.norm(side, axis=1, keepdims=True)).mean(0) for side in (before, after)]
-    assert apart(before, after, measure="prototype").change == pytest.approx(cosine(*means), abs=1e-5)
-    assert apart(before, after, measure="paper").change == pytest.approx(across, abs=0.05)
-
-
-def test_p_is_uniform_without_change_and_small_with_it():
-    null = [apart(cloud(2 * seed, 20), cloud(2 * seed + 1, 20)).p for seed in range(300)]
-    assert 0.02 < np.mean(np.array(null) < 0.05) < 0.09
-    assert apart(cloud(0, 30), cloud(1, 30, 3)).p < 1e-4
-
-
-def test_documents_not_usages_are_the_unit_of_chance():
-    def period(seed):
-        return np.repeat(cloud(seed, 4), 10, axis=0) + 0.1 * cloud(seed + 500, 40)
-
-    books = np.repeat(np.arange(4), 10)
-    assert np.median([apart(period(seed), period(seed + 100)).p for seed in range(30)]) < 0.001
-    assert np.median([compare(period(seed), period(seed + 100), (books, books)).p for seed in range(30)]) > 0.25
-
-
-@given(st.lists(st.floats(0, 1), min_size=1, max_size=20))
-def test_the_correction_is_benjamini_hochberg(p):
-    assert benjamini_hochberg(p) == pytest.approx(stats.false_discovery_control(p).tolist())
+    with pytest.raises(TypeError, match="sede"):
+        semshift.rank(["река"], "grammar", sede=1)

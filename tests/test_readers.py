@@ -12,8 +12,8 @@ import pytest
 from conftest import add, column, query, write
 
 import semshift
+from semshift.io.wordlists import read_words
 from semshift.readers import document
-from semshift.wordlists import read_words
 
 STORY = "Старый мельник жил у реки. Каждое утро он выходил на плотину и долго смотрел на воду.\n"
 SOURCE = "SELECT DISTINCT year, author, title, genre FROM occurrences ORDER BY year"

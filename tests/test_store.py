@@ -9,9 +9,10 @@ from sqlalchemy import inspect
 
 import semshift
 from semshift import Corpus, SemshiftError, Subcorpus
-from semshift.store import export, loading, tables
+from semshift.indexing import runs
+from semshift.store import export, schema
 from semshift.store.location import DEFAULT_STORE, REVISION
-from semshift.store.schema import writable
+from semshift.store.opening import writable
 
 EVERYTHING = "SELECT * EXCLUDE (sentence_id) FROM occurrences ORDER BY document_id, sentence_id, position"
 
@@ -72,7 +73,7 @@ def test_forms_are_written_in_occurrences_and_folded_in_frequencies(library):
 def test_the_migrations_build_the_declared_tables():
     with writable(Path("new.duckdb")) as connection:
         assert connection.exec_driver_sql("FROM alembic_version").scalar() == REVISION
-        for table in tables.metadata.tables.values():
+        for table in schema.metadata.tables.values():
             built = [(found["name"], found["nullable"]) for found in inspect(connection).get_columns(table.name)]
             assert built == [(declared.name, declared.nullable) for declared in table.columns]
 
@@ -87,8 +88,8 @@ def test_a_second_ingest_changes_nothing(library):
 def test_workers_and_runs_do_not_change_the_result(monkeypatch):
     file = jsonl("many.jsonl", *sample_documents())
     add(file, db="plain.duckdb", jobs=1)
-    monkeypatch.setattr(loading, "BATCH_CHARACTERS", 2000)
-    monkeypatch.setattr(loading, "RUN_TOKENS", 700)
+    monkeypatch.setattr(runs, "BATCH_CHARACTERS", 2000)
+    monkeypatch.setattr(runs, "RUN_TOKENS", 700)
     add(file, db="spread.duckdb", jobs=2)
     for sql in (EVERYTHING, "FROM form_frequencies ORDER BY ALL"):
         assert query(sql, db="spread.duckdb") == query(sql, db="plain.duckdb") != []
@@ -116,6 +117,10 @@ def test_sql_only_reads_the_store(library, sql):
     with pytest.raises(SemshiftError):
         query(sql)
     assert {file: file.read_bytes() for file in Path().rglob("*.*") if file.is_file()} == before
+
+
+def test_a_plan_is_a_query_whatever_its_tables_are_called(library):
+    assert "analyses" in str(query("EXPLAIN SELECT * FROM analyses"))
 
 
 def test_pivot_is_a_query(library):

@@ -11,10 +11,10 @@ from conftest import ENDS, WORDS, changes, hub_model, shifted_in_top_ten, write
 from tiny_encoders import save_encoder
 
 import semshift
-from semshift.scoring.hardware import has_int8
-from semshift.scoring.measures import unit_length
-from semshift.scoring.transformer import TransformerEncoder, TransformerOptions
-from semshift.usage import Context
+from semshift.domain.arrays import unit_length
+from semshift.domain.usage import Context
+from semshift.neural.hardware import has_int8
+from semshift.neural.transformer import TransformerEncoder, TransformerOptions
 
 CONTEXTS = [
     Context.join(*parts)

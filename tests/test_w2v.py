@@ -1,52 +1,22 @@
 import gzip
-import random
 import shutil
 import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import add, changes, hub_model, jsonl, write
-from gensim.models import FastText, KeyedVectors, Word2Vec
-from gensim.models.fasttext import save_facebook_model
-from hypothesis import given
-from hypothesis import strategies as st
+from conftest import add, changes, jsonl, write
+from gensim.models import KeyedVectors, Word2Vec
 from scipy.spatial.distance import cosine
 from semshift.plugins.w2v.options import ModelOptions
 from semshift.plugins.w2v.training import key_expression
-from sklearn.metrics import auc, average_precision_score, precision_recall_curve
+from worlds import SMALL, TOPICS, invented
 
 import semshift
-from semshift.evaluation.metrics import precision_areas
 from semshift.similarity.formats import read_vectors, write_vectors
-from semshift.similarity.members import substring_similarity
 from semshift.similarity.vectors import WordVectors
 
-TOPICS = [
-    "река озеро берег лодка рыба волна остров весло".split(),
-    "завод станок мотор труба цех сталь деталь кран".split(),
-    "школа урок книга тетрадь учитель парта ученик мел".split(),
-    "суп каша хлеб ложка тарелка соль масло пирог".split(),
-]
-SMALL = {"size": 16, "epochs": 5, "min_words": 1000}
 FILLERS = [f"слово{number}" for number in range(60)]
-
-
-def invented(seed, moved_to):
-    """Sentences that keep to a topic. Only свалка changes its topic."""
-    chance = random.Random(seed)
-    topics = [[*topic, "свалка"] if place == moved_to else topic for place, topic in enumerate(TOPICS)]
-    return "\n".join(", ".join(chance.sample(chance.choice(topics), 5)) + "." for _ in range(9000))
-
-
-@pytest.fixture(scope="module")
-def planted(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("planted")
-    add(
-        jsonl(folder / "a.jsonl", {"text": invented(0, 0), "year": 1900}, {"text": invented(1, 1), "year": 1950}),
-        db=folder / "s.duckdb",
-    )
-    return folder / "s.duckdb"
 
 
 def spaces(keys, moved=(), size=8):
@@ -109,7 +79,7 @@ def test_stopped_training_resumes_from_its_last_epoch(demo, monkeypatch):
     whole, db = train(shutil.copy(demo, "whole.duckdb")), shutil.copy(demo, "stopped.duckdb")
     rates, real = [], Word2Vec.train
     monkeypatch.setattr(Word2Vec, "train", counted)
-    monkeypatch.setattr("semshift.plugins.w2v.training.CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr("semshift.io.checkpoints.SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         train(db)
     assert train(db) == whole
@@ -195,12 +165,6 @@ def test_formats(name):
             read_vectors(Path(bad))
 
 
-def test_fasttext_guesses_for_similarity_only():
-    save_facebook_model(FastText(TOPICS, vector_size=8, min_count=1, bucket=500), "fast.bin")
-    assert read_vectors(Path("fast.bin")).find("речушка") is None
-    assert semshift.similarities([("река", "речушка")], "fast.bin")[0].model == "fast.bin"
-
-
 def test_neighbours_gained_and_lost(cli, planted):
     rows = cli(
         "neighbours", "свалки", "--top", 3, "-o", "size=16", "-o", "min_words=1000", "--db", planted, "--format", "tsv"
@@ -209,98 +173,6 @@ def test_neighbours_gained_and_lost(cli, planted):
         [("pre-soviet", True, False)] * 3 + [("soviet", False, True)] * 3
     )
     assert "True" in {row["lost"] for row in rows[:3]} & {row["gained"] for row in rows[3:]}
-
-
-@pytest.mark.parametrize(
-    ("pair", "value"),
-    [(("водолаз", "водопад"), 0.4), (("кот", "котёл"), 0), (("ёлочка", "елочный"), 0.4), (("а" * 12, "а" * 12), 1)],
-)
-def test_the_substring_rule(pair, value):
-    assert substring_similarity(*pair) == value
-
-
-def test_the_first_model_that_knows_both_words_answers(cli):
-    write("first.vec", "3 2\nкот_NOUN 1 0\nпёс_NOUN 1 1\nжелезный::дорога_NOUN 0 1\n")
-    write("second.vec", "3 2\nкот 1 0\nпес 0 1\nдом 3 4\n")
-    write(
-        "pairs.csv", "word1,word2,sim\nКоты,пес,\nкот,дом,\nкот в доме,дом,\nжелезный_дорога,кот,\nпароход,паровоз,\n"
-    )
-    command = ("similarity", "--pairs", "pairs.csv", "--model", "first.vec", "--model", "second.vec", "--format", "tsv")
-    rows = cli(*command).rows
-    assert [row["model"] for row in rows] == ["first.vec", "second.vec", "second.vec", "first.vec", "substring"]
-    assert [float(row["sim"]) for row in rows] == pytest.approx([0.5**0.5, 0.6, 0.8**0.5, 0, 0.4], abs=1e-5)
-    fused = cli(*command, "--fuse").rows[0]
-    assert (float(fused["sim"]), fused["model"]) == (pytest.approx(0.5**0.5 / 2, abs=1e-5), "first.vec+second.vec")
-
-
-def test_a_sentence_encoder_is_a_member():
-    model = hub_model("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
-    near, far = semshift.similarities([("автомобиль", "легковая машина"), ("автомобиль", "зависть")], model)
-    assert 0 <= far.sim < 0.3 < near.sim <= 1
-
-
-def topic_pairs(name, words):
-    rows = [
-        (a, b, int(i == j))
-        for i, one in enumerate(TOPICS)
-        for j, other in enumerate(TOPICS)
-        for a in one[words]
-        for b in other[words]
-        if a < b
-    ]
-    return write(name, "word1,word2,sim\n" + "".join(f"{a},{b},{sim}\n" for a, b, sim in rows))
-
-
-def test_fusion_is_fitted_without_the_test_pairs(planted):
-    test, train = topic_pairs("ae-test.csv", slice(4)), topic_pairs("train.csv", slice(None))
-    flipped = (line.split(",") for line in test.read_text(encoding="utf-8").splitlines()[1:])
-    poison = write("poison.csv", "word1,word2,sim\n" + "".join(f"{b},{a},{1 - int(sim)}\n" for a, b, sim in flipped))
-    options = {"models": "w2v", "settings": "size=16,min_words=1000", "exclude": str(test)}
-    weights = [
-        semshift.train("fusion", files, options=options, db=planted).read_bytes()
-        for files in ([train], [train, poison])
-    ]
-    assert weights[0] == weights[1]
-    [track] = semshift.evaluate_similarity(".", weights="fusion.json", db=planted)
-    assert (track.name, track.ap_step) == ("ae", pytest.approx(1))
-
-
-def test_a_sweep_writes_a_table_and_plots(cli, planted):
-    grid = ("--size", 8, "--size", 16, "--window", 2, "--algorithm", "cbow", "-o", "min_words=1000")
-    result = cli("sweep", topic_pairs("rt-test.csv", slice(4)), *grid, "--db", planted, "--format", "tsv")
-    assert [(row["size"], row["track"], float(row["score"]) > 0.9) for row in result.rows] == [
-        ("8", "rt", True),
-        ("16", "rt", True),
-    ]
-    assert Path("sweep/sweep.tsv").read_text(encoding="utf-8") == result.out
-    assert all(Path("sweep", name).read_bytes().startswith(b"\x89PNG") for name in ("size.png", "window.png"))
-
-
-@given(
-    st.lists(st.tuples(st.booleans(), st.integers(0, 5)), min_size=1).filter(
-        lambda rows: any(label for label, _ in rows)
-    )
-)
-def test_both_average_precisions_match_scikit_learn(rows):
-    labels, scores = np.array(rows, float).T
-    precision, recall, _ = precision_recall_curve(labels, scores)
-    assert precision_areas(labels, scores) == pytest.approx(
-        (auc(recall, precision), average_precision_score(labels, scores))
-    )
-
-
-def test_a_pair_missing_from_saved_answers_scores_zero():
-    gold = write("hj-test.csv", "word1,word2,sim\nа,б,0.9\nв,г,0.5\nд,е,0.1\n")
-    [track] = semshift.evaluate_similarity(gold, answers=write("answers.csv", "word1;word2;sim\nа;б;0,8\nг;в;0,3\n"))
-    assert (track.spearman, track.missing) == (pytest.approx(1), 1)
-
-
-def test_the_substring_rule_gives_the_papers_figures(cli, data):
-    rows = {
-        row["track"]: row for row in cli("evaluate", data / "russe", "--model", "substring", "--format", "tsv").rows
-    }
-    found = [float(rows[track][metric]) for metric in ("ap_trapezoid", "ap_step") for track in ("rt", "ae2")]
-    assert found == pytest.approx([0.787, 0.719, 0.616, 0.515], abs=0.003)
 
 
 def test_a_published_file_of_vectors_is_read_as_gensim_reads_it(data):

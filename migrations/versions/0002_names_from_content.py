@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from alembic import op
 
-from semshift.console import progress
+from semshift.domain.console import progress
 from semshift.text.digests import form_widths, text_digest, token_starts
 from semshift.text.passages import letters_of, sketch
 

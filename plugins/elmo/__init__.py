@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from semshift import Job, Register, RegisterTrainer, UsageScorer, hookimpl
-from semshift.console import log
+from semshift.kit import log
 
 from .encoder import ElmoEncoder, ElmoOptions
 from .lessons import TrainingOptions

@@ -15,11 +15,8 @@ from urllib.parse import urlsplit
 
 from numpy.typing import NDArray
 
-from semshift.console import log
-from semshift.downloads import download
-from semshift.errors import SemshiftError
-from semshift.files import is_whole_zip, user_cache, written_output
-from semshift.limits import check_members
+from semshift import SemshiftError, Source
+from semshift.kit import download, is_whole_zip, log, user_cache, written_output
 
 COMPACT = Path(__file__).with_name("models") / "compact.zip"
 NAMED = {
@@ -78,9 +75,8 @@ class Archive:
             if isinstance(weights, Path):
                 yield weights
                 return
-            check_members(weights.root.infolist(), self.path.stat().st_size)
-            with tempfile.TemporaryDirectory() as folder:
-                with weights.open("rb") as packed, Path(folder, "model.hdf5").open("wb") as unpacked:
+            with Source(self.path).archive() as archive, tempfile.TemporaryDirectory() as folder:
+                with archive.open(weights.at) as packed, Path(folder, "model.hdf5").open("wb") as unpacked:
                     shutil.copyfileobj(packed, unpacked, 1 << 20)
                 yield Path(unpacked.name)
         except (OSError, KeyError, zipfile.BadZipFile, zlib.error) as error:

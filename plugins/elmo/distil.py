@@ -11,9 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from semshift import Job, SemshiftError
-from semshift.scoring.hardware import choose_training_hardware
-from semshift.scoring.optimising import optimise
-from semshift.scoring.vector_cache import cache_key
+from semshift.kit import cache_key, choose_training_hardware, optimise
 
 from .archive import write_archive
 from .lessons import Lesson, Lessons, TrainingOptions, prepare

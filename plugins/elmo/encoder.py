@@ -7,13 +7,11 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from semshift import Field, SemshiftError, Usage, UsageOptions
-from semshift.scoring.hardware import Device, Precision, choose_hardware, hardware_key, has_int8
-from semshift.scoring.vector_cache import Vectors
-from semshift.text.spelling import fold
+from semshift.kit import Device, Precision, Vectors, choose_hardware, fold, hardware_key
 
 from .archive import PAPER_DEFAULTS, Archive
 
-VERSION = 2
+VERSION = 3
 """Raise it when a change here changes vectors, so that cached ones are not used."""
 _OWN = "Default: the model's own choice."
 
@@ -36,9 +34,7 @@ class ElmoOptions(UsageOptions):
     context: int | None = Field(None, ge=3, description=f"Tokens on each side that the model reads. {_OWN}")
     engine: Literal["torch", "simple-elmo"] = Field("torch", description="simple-elmo is the slow reference, an extra.")
     device: Device = Field("auto", description="Where to run.")
-    precision: Precision = Field(
-        "auto", description="auto: fp16 on a GPU; bf16 on a CPU that has it; int8 for compact on x86; else fp32."
-    )
+    precision: Precision = Field("auto", description="auto: fp16 on a GPU; bf16 on a CPU that has it; else fp32.")
 
 
 class ElmoEncoder:
@@ -81,13 +77,10 @@ class ElmoEncoder:
         pieces = [Piece(*self.reads(usage)) for usage in usages]
         layers = self._engine.layers(pieces)
         choice = self.settings["layers"]
-        vectors = (
-            self._engine.apply_head(layers)
-            if choice == "head"
-            else layers[:, -1]
-            if choice == "top"
-            else layers.mean(1)
-        )
+        if choice == "head":
+            vectors = self._engine.apply_head(layers)
+        else:
+            vectors = layers[:, -1] if choice == "top" else layers.mean(1)
         sizes = np.array([piece.end - piece.start for piece in pieces])
         return (np.add.reduceat(vectors.cpu().numpy(), np.cumsum(sizes) - sizes) / sizes[:, None]).astype(np.float32)
 
@@ -97,13 +90,6 @@ class ElmoEncoder:
             from .reference import SimpleElmo
 
             return SimpleElmo(self.archive)
-        import torch
-
         from .network import Elmo
 
-        options = self.options
-        device, dtype = choose_hardware(options.device, options.precision)
-        # What int8 does to the scores has been measured for the compact model alone.
-        if (options.precision, options.model, dtype) == ("auto", "compact", torch.float32) and has_int8(device):
-            dtype = torch.int8
-        return Elmo(self.archive, device, dtype)
+        return Elmo(self.archive, *choose_hardware(self.options.device, self.options.precision))

@@ -3,19 +3,23 @@
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from semshift import Corpus, Field, Job, LoadedScorer, Options, SemshiftError, Token
-from semshift.console import progress
-from semshift.files import is_whole_zip, written_atomically
-from semshift.scoring.hardware import Device
-from semshift.scoring.vector_cache import cache_key
-from semshift.text.spelling import fold, normalise
-from semshift.usage import modernised
-from semshift.wordlists import read_words
+from semshift import Corpus, Field, Job, LoadedScorer, Options, SemshiftError, Token, UsageScorer
+from semshift.kit import (
+    Device,
+    cache_key,
+    fold,
+    in_modern_spelling,
+    is_whole_zip,
+    normalise,
+    progress,
+    read_words,
+    written_atomically,
+)
 
 TAUGHT = {"NOUN": 1.0, "ADJ": 0.4, "VERB": 0.4}
 SENTENCE_TOKENS = range(5, 49)
@@ -56,39 +60,35 @@ class Lessons:
 
 def prepare(job: Job, corpus: Corpus, options: TrainingOptions) -> Lessons:
     """The teacher's vectors are saved as they come, so a second run, or a longer one, reuses them."""
-    loaded = LoadedScorer(options.teacher, options.teacher_model, {"device": options.device}, job.registry)
+    loaded = LoadedScorer(options.teacher, options.teacher_model, {"device": options.device}, job.settings.load_plugins)
     teacher = loaded.scorer
-    if not hasattr(getattr(teacher, "encoder", None), "encode_words"):
+    encoder: Any = getattr(teacher, "encoder", None)
+    if not isinstance(teacher, UsageScorer) or not hasattr(encoder, "encode_words"):
         raise SemshiftError(
             f"{options.teacher} cannot teach. Pass -o teacher=wic, or rubert with -o teacher_model=NAME."
         )
     excluded = set(map(normalise, read_words(options.exclude))) if options.exclude else set()
-    chosen = [
-        (text, tokens, positions)
-        for text, tokens in _sample(corpus, options)
-        if (
-            positions := [
-                place for place, token in enumerate(tokens) if token.pos in TAUGHT and token.lemma not in excluded
-            ]
-        )
-    ]
+    chosen = []
+    for text, tokens in _sample(corpus, options):
+        if positions := [at for at, token in enumerate(tokens) if token.pos in TAUGHT and token.lemma not in excluded]:
+            chosen.append((text, tokens, positions))
     if len(chosen) < MIN_SENTENCES:
         raise SemshiftError(
             f"the store has {len(chosen)} usable sentences; at least {MIN_SENTENCES} are needed. Add texts."
         )
-    mean, deviation = teacher.statistics(corpus, loaded.options)
-    folder = corpus.cache_folder / f"elmo-{cache_key(teacher.encoder.identity).hex()}"
+    mean, deviation = teacher.embedder(corpus, loaded.options).statistics
+    folder = corpus.cache_folder / f"elmo-{cache_key(encoder.identity).hex()}"
     parts: list[NDArray[np.float16]] = []
     with progress("Asking the teacher", len(chosen), "sentences") as bar:
         for start in range(0, len(chosen), SENTENCES_PER_FILE):
             some = chosen[start : start + SENTENCES_PER_FILE]
-            texts, spans = zip(*(modernised(text, tokens, positions) for text, tokens, positions in some), strict=True)
+            texts, spans = zip(
+                *(in_modern_spelling(text, tokens, positions) for text, tokens, positions in some), strict=True
+            )
             file = folder / f"{cache_key(texts, spans).hex()}.npz"
             if not is_whole_zip(file):
                 with written_atomically(file) as scratch:
-                    np.savez(
-                        scratch, ((teacher.encoder.encode_words(texts, spans) - mean) / deviation).astype(np.float16)
-                    )
+                    np.savez(scratch, ((encoder.encode_words(texts, spans) - mean) / deviation).astype(np.float16))
             vectors = np.load(file)["arr_0"].astype(np.float32)
             if not parts:
                 axes = np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1][:, :DIMENSIONS].copy()
@@ -107,7 +107,7 @@ def prepare(job: Job, corpus: Corpus, options: TrainingOptions) -> Lessons:
         np.concatenate(parts),
         np.array([numbers[token.lemma] for token in taught]),
         np.array(weights, np.float32),
-        teacher.model,
+        encoder.model,
         folder,
     )
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from semshift.scoring.int8 import Int8Matrix
+from semshift.kit import Int8Matrix
 
 from .archive import Archive
 
@@ -30,8 +30,6 @@ Form = str | int
 Linear = Callable[[Tensor], Tensor]
 Cell = tuple[Linear, Linear, Linear | None]
 """An LSTM layer's gates from its input, its gates from its last output, and its projection."""
-State = list[list[tuple[Tensor, Tensor]]]
-"""By direction, then layer: the cell and the output of each sentence."""
 
 
 class Piece(NamedTuple):
@@ -103,16 +101,12 @@ class Elmo:
         self.cells = [[cell(lstm_name(way, layer)) for layer in range(self.lstm["n_layers"])] for way in range(2)]
 
     @torch.inference_mode()
-    def layers(self, pieces: Sequence[Piece], state: State | None = None) -> Tensor:
-        """[wanted token, layer, both directions]; layer 0 is the character network's vector, doubled.
-
-        With `state`, sentences start from it and run to their ends, and it is updated, as in the reference.
-        """
+    def layers(self, pieces: Sequence[Piece]) -> Tensor:
+        """[wanted token, layer, both directions]; layer 0 is the character network's vector, doubled."""
         if len(self._rows) > MAX_CACHED_FORMS:
             self._rows, self._embedded = {}, self._embedded[:0]
-        size = len(pieces) if state else SENTENCES_PER_BATCH
-        batches = [pieces[first : first + size] for first in range(0, len(pieces), size)]
-        return torch.cat([torch.cat([self._direction(way, batch, state) for way in range(2)], 2) for batch in batches])
+        batches = [pieces[first : first + SENTENCES_PER_BATCH] for first in range(0, len(pieces), SENTENCES_PER_BATCH)]
+        return torch.cat([torch.cat([self._direction(way, batch) for way in range(2)], 2) for batch in batches])
 
     @torch.inference_mode()
     def apply_head(self, layers: Tensor) -> Tensor:
@@ -121,16 +115,6 @@ class Elmo:
         for place, (weight, bias) in enumerate(self.head):
             vectors = torch.addmm(bias, vectors.relu() if place else vectors, weight)
         return vectors.float()
-
-    def initial_state(self, sentences: int) -> State:
-        sizes = self.lstm["dim"], self.lstm["projection_dim"]
-        zeros = [torch.zeros(sentences, size, device=self.device) for size in sizes]
-        return [[(zeros[0].clone(), zeros[1].to(self.dtype, copy=True)) for _ in cells] for cells in self.cells]
-
-    @torch.inference_mode()
-    def embed(self, forms: Sequence[Form]) -> Tensor:
-        rows = self._rows_of(forms)
-        return self._embedded[rows].float()
 
     def _rows_of(self, forms: Sequence[Form]) -> list[int]:
         new = sorted({form: None for form in forms if form not in self._rows}, key=byte_length)
@@ -153,14 +137,14 @@ class Elmo:
             vectors = torch.lerp(vectors, transform(vectors).relu(), carry(vectors).sigmoid())
         return torch.addmm(self.projection[1], vectors, self.projection[0]) if self.projection else vectors
 
-    def _direction(self, direction: int, pieces: Sequence[Piece], carried: State | None) -> Tensor:
+    def _direction(self, direction: int, pieces: Sequence[Piece]) -> Tensor:
         """The wanted tokens' vectors in one direction, in the order of the pieces."""
         sequences: list[list[Form]] = []
         steps: list[int] = []
         for tokens, start, end in pieces:
             whole: list[Form] = [SENTENCE_START, *tokens, SENTENCE_END]
             wanted = range(len(tokens) - start, len(tokens) - end, -1) if direction else range(start + 1, end + 1)
-            sequences.append(whole[:: -1 if direction else 1][: None if carried else max(wanted) + 1])
+            sequences.append(whole[:: -1 if direction else 1][: max(wanted) + 1])
             steps += wanted
         lengths = np.array([len(sequence) for sequence in sequences])
         # Longest first, so that the sentences still running are always the first rows.
@@ -174,31 +158,20 @@ class Elmo:
         wanted_rows = (np.cumsum(running) - running)[steps] + owners
         vectors = self._embedded[forms]
         found = [vectors[wanted_rows]]
-        for layer, state in enumerate((carried or self.initial_state(len(pieces)))[direction]):
-            cell, output = (part[order] for part in state)
-            outputs = self._layer(
-                self.cells[direction][layer], vectors, None if layer else forms, running.tolist(), cell, output
-            )
+        for layer, cell in enumerate(self.cells[direction]):
+            outputs = self._layer(cell, vectors, None if layer else forms, running.tolist())
             vectors = outputs.add_(vectors) if layer and self.lstm.get("use_skip_connections") else outputs
             found.append(vectors[wanted_rows])
-            state[0][order], state[1][order] = cell, output
         return torch.stack(found, 1).float()
 
-    def _layer(
-        self,
-        weights: Cell,
-        inputs: Tensor,
-        forms: NDArray[np.int64] | None,
-        running: list[int],
-        cell: Tensor,
-        output: Tensor,
-    ) -> Tensor:
+    def _layer(self, weights: Cell, inputs: Tensor, forms: NDArray[np.int64] | None, running: list[int]) -> Tensor:
         """TensorFlow's LSTMCell over all steps: gates in the order i, j, f, o, and 1 added to the forget gate.
 
-        A layer at a time, its weights stay in the processor's cache. `cell` and `output` are updated in place.
+        A layer at a time, its weights stay in the processor's cache.
         """
         from_input, from_output, projection = weights
-        outputs = torch.empty_like(inputs)
+        cell = torch.zeros(running[0], self.lstm["dim"], device=self.device)
+        output, outputs = torch.zeros_like(inputs[: running[0]]), torch.empty_like(inputs)
         ahead = inputs[:0]
         done = 0
         for count in running:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from semshift.errors import SemshiftError
+from semshift import SemshiftError
 
 from .archive import Archive
 from .network import Piece

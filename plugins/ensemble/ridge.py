@@ -1,9 +1,9 @@
 """Ridge regression, with alpha chosen by cross-validation."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from semshift.kit import Floats
+
 ALPHAS = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)
 FOLDS = 5
 

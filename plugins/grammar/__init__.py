@@ -33,10 +33,12 @@ class Grammar:
                 before, after = profiles(word.pos, *tagged)
                 sizes = int(before.sum()), int(after.sum())
                 if short := request.too_few(word, pair, *sizes):
-                    untagged = min(map(Counter.total, tagged)) >= request.min_usages
+                    untagged = min(map(Counter.total, tagged)) >= request.settings.min_usages
                     yield replace(short, note="too few of its usages have grammatical tags") if untagged else short
                 else:
-                    yield Score(word, pair, *compare_profiles(before, after, self.measure, request.seed), *sizes)
+                    yield Score(
+                        word, pair, *compare_profiles(before, after, self.measure, request.settings.seed), *sizes
+                    )
 
 
 @hookimpl

@@ -8,12 +8,12 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from semshift.scoring.measures import PERMUTATIONS, RESAMPLES, Comparison, p_value
-from semshift.text.tags import CASES, parse_feats
+from semshift.kit import PERMUTATIONS, RESAMPLES, Comparison, p_value, parse_feats
 
 Measure = Literal["cosine", "jensen-shannon"]
 Counts = NDArray[np.int64]
 
+CASES = ("Nom", "Gen", "Dat", "Acc", "Ins", "Loc")
 NOMINAL = ("Case", "Number")
 CATEGORIES = {
     "NOUN": NOMINAL,

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from semshift import Field, Register, UsageOptions, UsageScorer, hookimpl
-from semshift.scoring.transformer import TransformerEncoder, TransformerOptions
+from semshift.kit import TransformerEncoder, TransformerOptions
 
 
-class RubertOptions(TransformerOptions):
+class RubertOptions(TransformerOptions, UsageOptions):
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "paper": {**UsageOptions.presets["paper"], "layer": -1, "window": 240},
         "xl-lexeme": {"markers": "<t> </t>", "pooling": "all", "layer": -1, "window": 60, "standardise": False},

@@ -1,6 +1,7 @@
 """word2vec: change between periods' vector spaces, and the vectors behind `similarity` and `neighbours`."""
 
 from semshift import Register, RegisterTrainer, hookimpl
+from semshift.kit import TrainsVectors
 
 from .options import TrainingOptions, W2vOptions
 from .scorers import Pretrained, Trained
@@ -14,7 +15,7 @@ def build(options: W2vOptions) -> Pretrained | Trained:
 
 @hookimpl
 def register_scorers(register: Register) -> None:
-    register("w2v", build, W2vOptions)
+    register("w2v", build, W2vOptions, offers=(TrainsVectors,))
 
 
 @hookimpl

@@ -6,9 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from semshift import SemshiftError, Word
-from semshift.scoring.measures import unit_length
-from semshift.similarity.neighbours import VOCABULARY
-from semshift.similarity.vectors import Floats, WordVectors
+from semshift.kit import Vectors, WordVectors, unit_length
 
 from .options import W2vOptions
 
@@ -46,11 +44,11 @@ class Spaces:
         )
         return distance, f"form {form}"
 
-    def _distance(self, before: Floats, after: Floats, own: list[int]) -> float:
+    def _distance(self, before: Vectors, after: Vectors, own: list[int]) -> float:
         if self.options.measure == "procrustes":
             return max(0.0, 1 - float(before @ self._rotation @ after))
         # Each period's view of the word, on the words that either finds nearest: no alignment is needed.
-        others = ~np.isin(self.shared[0, :VOCABULARY], own)
+        others = ~np.isin(self.shared[0, : WordVectors.COMMON], own)
         views = [
             (landmarks @ vector)[others] for landmarks, vector in zip(self._landmarks, (before, after), strict=True)
         ]
@@ -58,11 +56,11 @@ class Spaces:
         return max(0.0, 1 - float(unit_length(views[0][nearest]) @ unit_length(views[1][nearest])))
 
     @cached_property
-    def _landmarks(self) -> list[Floats]:
-        return [units[rows[:VOCABULARY]] for units, rows in zip(self.units, self.shared, strict=True)]
+    def _landmarks(self) -> list[Vectors]:
+        return [units[rows[: WordVectors.COMMON]] for units, rows in zip(self.units, self.shared, strict=True)]
 
     @cached_property
-    def _rotation(self) -> Floats:
+    def _rotation(self) -> Vectors:
         """Orthogonal Procrustes on the shared vocabulary."""
         before, after = (units[rows] for units, rows in zip(self.units, self.shared, strict=True))
         if before.shape != after.shape:

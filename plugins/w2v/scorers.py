@@ -4,22 +4,25 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from semshift import Corpus, Request, Score, SemshiftError, Word
-from semshift.errors import TooLittleText
-from semshift.files import Source
-from semshift.periods import DEFAULT_PERIODS, periods_in_name
-from semshift.scoring.scorer import Pair
-from semshift.similarity.formats import SUFFIXES, read_vectors
-from semshift.similarity.vectors import WordVectors
-from semshift.store.words import dictionary_words, parse_word
-from semshift.text.dictionary import analyser, inflections, is_known
-from semshift.text.spelling import fold
-from semshift.text.tags import OPENCORPORA, translate
+from semshift import Corpus, Request, Score, SemshiftError, Source, Word
+from semshift.kit import (
+    TooLittleText,
+    WordVectors,
+    dictionary_words,
+    fold,
+    inflections,
+    is_known,
+    parse_word,
+    parses,
+    periods_in_name,
+    read_vectors,
+)
 
 from .measures import Spaces
 from .options import W2vOptions
 from .training import kept_vectors, vectors_for
 
+USUAL_PERIODS = ("pre-soviet", "soviet", "post-soviet")
 _INPUT_NAMES = {"lemmas": ("lemma",), "forms": ("form", "token")}
 
 
@@ -33,7 +36,7 @@ class _Scorer:
         return ",".join(f"{period}@{vectors.digest}" for period, vectors in self.loaded.items())
 
     def _score(
-        self, spaces: Spaces, word: Word, pair: Pair, forms: Sequence[str], counts: Sequence[int | None]
+        self, spaces: Spaces, word: Word, pair: tuple[str, str], forms: Sequence[str], counts: Sequence[int | None]
     ) -> Score:
         forms = [word.lemma] if self.options.variant == "lemma" else forms
         lacking = [
@@ -111,9 +114,9 @@ class Pretrained(_Scorer):
 
 def _forms_by_rank(word: Word, *sides: WordVectors) -> list[str]:
     """The dictionary's forms of a word. A file of vectors has no counts, but lists the commonest first."""
-    parses = [parse for parse in analyser().parse(word.lemma) if fold(parse[2]) == word.lemma]
-    matching = [parse for parse in parses if translate(OPENCORPORA, [parse[1].POS]).pos == word.pos]
-    forms = {word.lemma, *(fold(form[0]) for parse in matching or parses for form in inflections(parse))}
+    found = [parse for parse in parses(word.lemma) if parse.lemma == word.lemma]
+    matching = [parse for parse in found if parse.pos == word.pos]
+    forms = {word.lemma, *(fold(form.form) for parse in matching or found for form in inflections(parse))}
     ranks = {form: [side.find(form, word.pos) for side in sides] for form in forms}
     return sorted(forms, key=lambda form: (sum(row or 0 for row in ranks[form]), form))
 
@@ -128,14 +131,14 @@ def _files_by_period(model: str, input: str) -> Mapping[str, Path]:
                 "soviet_lemmas.bin, or a list: pre-soviet=a.bin,soviet=b.bin"
             )
         return {period.strip(): Path(file.strip()).expanduser() for period, _, file in named}
-    found: dict[str, list[Path]] = {period.name: [] for period in DEFAULT_PERIODS}
+    found: dict[str, list[Path]] = {name: [] for name in USUAL_PERIODS}
     unwanted = [mark for kind, marks in _INPUT_NAMES.items() if kind != input for mark in marks]
     for file in sorted(folder.iterdir()):
         stem = Source(file).name.stem
-        if Source(file).suffix in SUFFIXES and not any(
+        if Source(file).suffix in WordVectors.SUFFIXES and not any(
             mark in stem.lower() for mark in (*unwanted, "readme", "license")
         ):
-            usual = periods_in_name(stem, DEFAULT_PERIODS)
+            usual = periods_in_name(stem)
             found.setdefault(usual.pop().name if len(usual) == 1 else stem.removesuffix(f"_{input}"), []).append(file)
     for period, files in found.items():
         if len(files) > 1:

@@ -2,25 +2,28 @@
 
 import os
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from semshift import Corpus, Job, SemshiftError
-from semshift.console import log, progress
-from semshift.errors import TooLittleText
-from semshift.files import Source, is_whole_zip, written_atomically
-from semshift.scoring.vector_cache import cache_key
-from semshift.similarity.formats import write_vectors
-from semshift.similarity.vectors import WordVectors
-from semshift.text.spelling import FOLDED_FORM_SQL
+from semshift import Corpus, Job, SemshiftError, Source
+from semshift.kit import (
+    Checkpoint,
+    TooLittleText,
+    WordVectors,
+    cache_key,
+    is_whole_zip,
+    log,
+    progress,
+    write_vectors,
+    written_atomically,
+)
 
 from .options import ModelOptions, TrainedOptions, TrainingOptions
 
 STOP_WORDS = "ADP AUX CCONJ DET INTJ PART PRON SCONJ".split()
-CHECKPOINT_SECONDS = 60.0
 ENOUGH_WORDS = 40_000_000
 REPEATABLE_WORDS = 1_000_000
 """Below this, training takes seconds on one thread, which gives the same vectors every time."""
@@ -91,7 +94,7 @@ def train(job: Job, options: TrainingOptions) -> Path:
 
 def key_expression(options: ModelOptions) -> str:
     """A name gets a key of its own, so that Вера does not shape the vector of вера."""
-    word = "lemma" if options.input == "lemmas" else FOLDED_FORM_SQL
+    word = "lemma" if options.input == "lemmas" else "folded"
     dropped = ["PUNCT", "SYM", *(STOP_WORDS if options.drop_stop_words else ())]
     copula = "OR lemma = 'быть'" if options.drop_stop_words else ""
     return f"CASE WHEN pos IN {dropped} {copula} THEN NULL WHEN pos = 'PROPN' THEN {word} || '_PROPN' ELSE {word} END"
@@ -130,8 +133,8 @@ def _train(corpus: Corpus, period: str | None, options: TrainedOptions, words: i
 
 def _run_epochs(model: Any, lines: Path, words: int, epochs: int, checkpoint: Path) -> None:
     """One at a time, each with its own seed and stretch of the falling rate, so that a stopped run can resume."""
-    done, last_saved = 0, time.monotonic()
-    if is_whole_zip(checkpoint):
+    done, saving = 0, Checkpoint(checkpoint)
+    if saving.is_whole():
         with np.load(checkpoint) as saved:
             done, model.wv.vectors, model.syn1neg = int(saved["done"]), saved["inputs"], saved["outputs"]
         log.info("Resuming from epoch %d of %d.", done, epochs)
@@ -142,7 +145,5 @@ def _run_epochs(model: Any, lines: Path, words: int, epochs: int, checkpoint: Pa
             model.random.seed([model.seed, epoch])
             model.train(corpus_file=str(lines), total_words=words, epochs=1, start_alpha=first, end_alpha=last)
             bar.update()
-            if epoch + 1 < epochs and time.monotonic() - last_saved >= CHECKPOINT_SECONDS:
-                with written_atomically(checkpoint) as scratch:
-                    np.savez(scratch, done=epoch + 1, inputs=model.wv.vectors, outputs=model.syn1neg)
-                last_saved = time.monotonic()
+            if epoch + 1 < epochs:
+                saving.save_if_due(partial(np.savez, done=epoch + 1, inputs=model.wv.vectors, outputs=model.syn1neg))

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from semshift import Corpus, Job, Options, Register, RegisterTrainer, Request, Score, UsageScorer, hookimpl
-from semshift.scoring.vector_cache import Vectors
+from semshift import Corpus, Job, Register, RegisterTrainer, Request, Score, UsageScorer, hookimpl
 
 from .encoder import AdaptedEncoders
 from .options import TrainingOptions, WicOptions
@@ -19,12 +18,6 @@ class Wic(UsageScorer):
         super().__init__(self.adapted, distance=self.adapted.unrelatedness)
         # The curve was fitted to single pairs of standardised vectors.
         self.calibrated = options.measure != "prototype" and options.standardise is not False
-
-    def statistics(self, corpus: Corpus, options: Options) -> Vectors:
-        return self.adapted.statistics
-
-    def comparable(self, corpus: Corpus, vectors: Vectors, options: Options) -> Vectors:
-        return self.adapted.balanced(super().comparable(corpus, vectors, options))
 
     def score(self, corpus: Corpus, request: Request) -> Iterator[Score]:
         for score in super().score(corpus, request):

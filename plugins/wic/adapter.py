@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from semshift import SemshiftError
-from semshift.files import written_output
+from semshift.kit import written_output
 
 from .options import RECIPES
 
@@ -20,9 +20,8 @@ MODELS = Path(__file__).with_name("models")
 
 def adapter_names(model: str) -> list[str]:
     """`large` is both bundled adapters. Others are joined with commas."""
-    if model == "large":
-        return ["base", "large"]
-    return [model] if Path(model).expanduser().is_file() else [name.strip() for name in model.split(",")]
+    names = [model] if Path(model).expanduser().is_file() else [name.strip() for name in model.split(",")]
+    return list(dict.fromkeys(part for name in names for part in (("base", "large") if name == "large" else (name,))))
 
 
 class AdapterFile:

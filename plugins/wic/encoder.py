@@ -5,10 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from semshift import Usage
-from semshift.scoring.measures import unit_length
-from semshift.scoring.transformer import TransformerEncoder, TransformerOptions
-from semshift.scoring.vector_cache import Vectors
-from semshift.usage import Context
+from semshift.kit import Context, TransformerEncoder, TransformerOptions, Vectors, unit_length
 
 from .adapter import AdapterFile, adapter_names
 from .options import WicOptions
@@ -47,7 +44,7 @@ class AdaptedEncoders:
     def encode_words(self, texts: Sequence[str], words: Sequence[Sequence[tuple[int, int]]]) -> Vectors:
         return np.hstack([member.encode_words(texts, words) for member in self.members])
 
-    def balanced(self, vectors: Vectors) -> Vectors:
+    def finish(self, vectors: Vectors) -> Vectors:
         """Each member's part at unit length, so that a cosine is the mean of the members' cosines."""
         ends = np.cumsum([adapter.statistics.shape[1] for adapter in self.adapters])
         return np.hstack([unit_length(part) for part in np.split(vectors, ends[:-1], axis=1)])

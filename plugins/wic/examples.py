@@ -8,13 +8,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from semshift.errors import SemshiftError
-from semshift.evaluation.dwug import judged_pairs
-from semshift.files import Source
-from semshift.tables import TABLES, read_records
-from semshift.text.dictionary import analyser
-from semshift.text.spelling import fold, normalise
-from semshift.usage import Context
+from semshift import SemshiftError, Source
+from semshift.kit import TABLES, Context, fold, judged_pairs, modern_context, normalise, parses, read_records
 
 SENSE_COLUMNS = {
     "word": ("word", "lemma"),
@@ -27,7 +22,7 @@ GROUP_SIZE = 8
 WORD = re.compile(r"\w+(?:-\w+)*")
 
 
-class Pair(NamedTuple):
+class Judgment(NamedTuple):
     word: str
     first: Context
     second: Context
@@ -53,14 +48,14 @@ class Senses:
     glosses: dict[str, Context] = field(default_factory=dict)
 
 
-def read_examples(paths: Iterable[Path], excluded: Collection[str]) -> tuple[list[Pair], list[Senses]]:
+def read_examples(paths: Iterable[Path], excluded: Collection[str]) -> tuple[list[Judgment], list[Senses]]:
     """Pairs from each folder's `judgments.csv` files, and senses from each table, without the excluded words."""
-    pairs: list[Pair] = []
+    pairs: list[Judgment] = []
     senses: list[Senses] = []
     for path in paths:
         if path.is_dir() and any(path.rglob("judgments.csv")):
             pairs += (
-                Pair(pair.word, pair.first.modernised(), pair.second.modernised(), fmean(pair.judgments))
+                Judgment(pair.word, modern_context(pair.first), modern_context(pair.second), fmean(pair.judgments))
                 for pair in judged_pairs(path)
                 if pair.word not in excluded
             )
@@ -82,9 +77,9 @@ def _read_senses(source: Source) -> Iterator[Senses]:
             continue
         senses = words.setdefault(word, Senses(word))
         if context := _find_target(row["context"], word, row["positions"]):
-            senses.usages[sense].append(context.modernised())
+            senses.usages[sense].append(modern_context(context))
         if gloss := row["gloss"].strip():
-            senses.glosses[sense] = Context.join("", word, f" — {gloss}").modernised()
+            senses.glosses[sense] = modern_context(Context.join("", word, f" — {gloss}"))
     return iter(words.values())
 
 
@@ -94,8 +89,7 @@ def _find_target(text: str, word: str, positions: str) -> Context | None:
     forms = [
         found
         for found in WORD.finditer(text)
-        if fold(found[0][0]) == word[0]
-        and any(fold(parse[2]) == word for parse in analyser().parse(normalise(found[0])))
+        if fold(found[0][0]) == word[0] and any(parse.lemma == word for parse in parses(normalise(found[0])))
     ]
     nearest = min(forms, key=lambda found: abs(found.start() - (int(stated[1]) if stated else 0)), default=None)
     return Context(text, *nearest.span()) if nearest else None

@@ -9,14 +9,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from semshift.scoring.hardware import choose_training_hardware
-from semshift.scoring.optimising import optimise
-from semshift.scoring.transformer.hub import ModelFiles
-from semshift.scoring.transformer.networks import MATRICES, PackedBert
-from semshift.scoring.transformer.subwords import Subwords
-from semshift.usage import Context
+from semshift.kit import Context, PackedBert, TransformerEncoder, choose_training_hardware, optimise
 
-from .examples import GROUP_SIZE, Group, Pair, Senses
+from .examples import GROUP_SIZE, Group, Judgment, Senses
 from .options import TrainingOptions
 
 SAME_SENSE, OTHER_SENSE = 0.95, 0.15
@@ -64,8 +59,8 @@ class AdaptedBert(PackedBert):
 
 
 def fit(
-    files: ModelFiles,
-    pairs: Sequence[Pair],
+    encoder: TransformerEncoder,
+    pairs: Sequence[Judgment],
     senses: Sequence[Senses],
     taught: Sequence[Group],
     options: TrainingOptions,
@@ -73,20 +68,19 @@ def fit(
 ) -> dict[str, Tensor]:
     torch.manual_seed(options.seed)
     device, dtype = choose_training_hardware(options.device)
-    subwords = Subwords(files)
-    network = AdaptedBert(files, options.layer, device, dtype)
+    network = AdaptedBert(encoder.files, options.layer, device, dtype)
     batches = list(_schedule(pairs, senses, taught, options))
 
     def encode(batch: list[Group]) -> Tensor:
         contexts = [context for group in batch for context in group.contexts]
-        return network(subwords.windows(contexts, options.window))
+        return network(encoder.subwords.windows(contexts, options.window))
 
     with torch.no_grad():
         sample = torch.cat([encode(batch) for batch in batches[:20]]).cpu()
     shapes = {
         f"{layer}.{name}": network.weights[f"{layer}.{name}"][0].shape
         for layer in range(options.frozen, options.layer)
-        for name in MATRICES
+        for name in network.MATRICES
     }
     network.adapter = adapter = Adapter(shapes, options.rank, sample).to(device)
     rates = [options.learning_rate, options.learning_rate * options.b_rate, 3e-3]
@@ -122,7 +116,7 @@ def _loss(adapter: Adapter, vectors: Tensor, batch: list[Group], ranking: float)
 
 
 def _schedule(
-    pairs: Sequence[Pair], senses: Sequence[Senses], taught: Sequence[Group], options: TrainingOptions
+    pairs: Sequence[Judgment], senses: Sequence[Senses], taught: Sequence[Group], options: TrainingOptions
 ) -> Iterator[list[Group]]:
     """Every batch of the run, the same for one seed. Senses thin out, so that it ends on the judgments."""
     chance = random.Random(options.seed)

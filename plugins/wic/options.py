@@ -3,8 +3,7 @@
 from typing import Any
 
 from semshift import Field, Options, UsageOptions
-from semshift.scoring.hardware import Device, Precision
-from semshift.scoring.transformer.encoder import PRECISION_HELP
+from semshift.kit import Device, Precision, TransformerOptions
 
 RECIPES: dict[str, dict[str, Any]] = {
     "base": {
@@ -33,7 +32,7 @@ class WicOptions(UsageOptions):
         None, ge=0, le=240, description="Subwords on each side of the target. Default: the adapter's."
     )
     device: Device = Field("auto", description="Where to run.")
-    precision: Precision = Field("auto", description=PRECISION_HELP)
+    precision: Precision = Field("auto", description=TransformerOptions.model_fields["precision"].description)
 
 
 class TrainingOptions(Options):

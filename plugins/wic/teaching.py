@@ -3,26 +3,30 @@
 import random
 from collections.abc import Collection
 from itertools import zip_longest
+from typing import cast
 
 import numpy as np
 
-from semshift import Corpus, Job, LoadedScorer, SemshiftError, Usage
-from semshift.console import progress
-from semshift.scoring.measures import unit_length
-from semshift.store.vocabulary import frequent_words
+from semshift import Corpus, Job, LoadedScorer, SemshiftError, Usage, UsageScorer
+from semshift.kit import progress, unit_length
 
+from .encoder import AdaptedEncoders
 from .examples import GROUP_SIZE, Group
 from .options import TrainingOptions
 
 
 def taught_groups(job: Job, options: TrainingOptions, excluded: Collection[str]) -> list[Group]:
-    teacher = LoadedScorer("wic", options.teacher, {"window": options.window, "device": options.device}, job.registry)
+    teacher = LoadedScorer(
+        "wic", options.teacher, {"window": options.window, "device": options.device}, job.settings.load_plugins
+    )
+    scorer = teacher.scorer
+    assert isinstance(scorer, UsageScorer)
     with job.open_corpus() as corpus:
         words, usages = _sample(corpus, options, excluded)
         with progress("Asking the teacher", 100, "%") as bar:
-            vectors = teacher.scorer.vectors(corpus, usages, teacher.options, lambda share: bar.update(99 * share))
+            vectors = scorer.embedder(corpus, teacher.options).vectors(usages, lambda share: bar.update(99 * share))
     units = unit_length(vectors).reshape(len(words), GROUP_SIZE, -1)
-    curve = teacher.scorer.adapted
+    curve = cast(AdaptedEncoders, scorer.encoder)
     judgments = 1 / (1 + np.exp(curve.slope * (curve.midpoint - units @ units.transpose(0, 2, 1))))
     return [
         Group(
@@ -37,7 +41,7 @@ def taught_groups(job: Job, options: TrainingOptions, excluded: Collection[str])
 
 def _sample(corpus: Corpus, options: TrainingOptions, excluded: Collection[str]) -> tuple[list[str], list[Usage]]:
     """Frequent nouns, and a group of usages for each, taken from the periods in turn."""
-    nouns = frequent_words(corpus, "NOUN", corpus.periods, GROUP_SIZE // 2, 2 * options.taught_words)
+    nouns = corpus.frequent_words("NOUN", 2 * options.taught_words, GROUP_SIZE // 2)
     nouns = [word for word in nouns if word.lemma not in excluded]
     nouns = random.Random(options.seed).sample(nouns, min(len(nouns), options.taught_words))
     samples = corpus.sample(nouns, corpus.periods, GROUP_SIZE // 2, options.seed)

@@ -3,12 +3,7 @@
 from pathlib import Path
 
 from semshift import Job, SemshiftError
-from semshift.console import log
-from semshift.scoring.transformer import TransformerEncoder, TransformerOptions
-from semshift.scoring.transformer.networks import PackedBert
-from semshift.scoring.vector_cache import cache_key
-from semshift.text.spelling import normalise
-from semshift.wordlists import read_words
+from semshift.kit import PackedBert, TransformerEncoder, TransformerOptions, cache_key, log, normalise, read_words
 
 from .adapter import save_adapter
 from .examples import read_examples
@@ -38,7 +33,7 @@ def train_adapter(job: Job, options: TrainingOptions) -> Path:
     # Named by all that the run depends on, so that it resumes only itself.
     run = cache_key(files.revision, options.model_dump(exclude={"device"}), pairs, senses, taught).hex()[:12]
     checkpoint = output.with_name(f"{output.name}.{run}.checkpoint")
-    tensors = fit(files, pairs, senses, taught, options, checkpoint)
+    tensors = fit(encoder, pairs, senses, taught, options, checkpoint)
     local = Path(options.encoder).expanduser().is_dir()
     base = {"encoder": str(files.folder.resolve()), "revision": None} if local else {"revision": files.revision}
     settings = options.model_dump(exclude={"device", "exclude"}) | base | {"layer": layer}

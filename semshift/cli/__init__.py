@@ -19,9 +19,9 @@ import typer
 
 from semshift import __version__
 from semshift.cli.output import printable, report_error
-from semshift.console import log
-from semshift.errors import SemshiftError
-from semshift.outputs import protecting_inputs
+from semshift.domain.console import log
+from semshift.domain.errors import SemshiftError
+from semshift.io.outputs import protecting_inputs
 
 COMMANDS = (
     "demo ingest rank explain usages report serve evaluate similarity neighbours sweep replicate sql export info "

@@ -5,13 +5,15 @@ from typer import Argument, Option, Typer
 
 from semshift.cli import arguments as shared
 from semshift.cli.output import Format, print_rows
-from semshift.console import log
-from semshift.errors import SemshiftError
+from semshift.domain.console import log
+from semshift.domain.errors import SemshiftError
+from semshift.domain.subcorpus import Subcorpus
 
 app = Typer(name="annotation", help="Have people check a finding.", no_args_is_help=True, rich_markup_mode=None)
 
 
 @app.command()
+@shared.expanded()
 def export(
     words: Annotated[list[str] | None, Argument(help="In any form or spelling.")] = None,
     words_file: shared.WordsFile = None,
@@ -21,17 +23,15 @@ def export(
     limit: Annotated[int, Option(metavar="N", min=1, help="Usages from each period.")] = 30,
     periods: shared.Periods = None,
     seed: shared.Seed = 0,
-    genres: shared.Genres = None,
-    authors: shared.Authors = None,
-    years: shared.YearRange = None,
     db: shared.Db = None,
+    *,
+    subcorpus: Subcorpus,
 ) -> None:
     """Write sampled usages in the DWUG layout, for DURel."""
-    from semshift import Subcorpus, export_usages
+    from semshift import export_usages
 
     if not (listed := shared.gather_words(words, words_file)):
         raise SemshiftError("give the words to export, or --words FILE.")
-    subcorpus = Subcorpus(genres or (), authors or (), years)
     files = export_usages(listed, output, periods=periods or (), limit=limit, seed=seed, db=db, subcorpus=subcorpus)
     log.info("Wrote the usages of %d words in %s", len(files), output)
 

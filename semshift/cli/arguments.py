@@ -1,19 +1,23 @@
 """Options that several commands share."""
 
+from collections.abc import Callable, Collection
+from dataclasses import fields
+from functools import update_wrapper
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 from semshift.cli.output import Format
-from semshift.errors import SemshiftError
+from semshift.domain.errors import SemshiftError
+from semshift.domain.settings import DEFAULT_USAGES
+from semshift.domain.subcorpus import Subcorpus
 
 Db = Annotated[
     Path | None, Option("--db", metavar="FILE", help="The store. Default: SEMSHIFT_DB, else db/semshift.duckdb.")
 ]
 Output = Annotated[Format, Option("--format", help="How to print rows.")]
-Load = Annotated[list[Path] | None, Option("--load", metavar="FILE", help="Also load this one-file plugin.")]
-Settings = Annotated[list[str] | None, Option("-o", "--option", metavar="KEY=VALUE", help="An option of the plugin.")]
 Model = Annotated[str | None, Option("--model", metavar="MODEL", help="The plugin's model: a name or a path.")]
 Models = Annotated[
     list[str] | None,
@@ -26,49 +30,85 @@ Weights = Annotated[
 Words = Annotated[list[str] | None, Argument(help="In any form or spelling. With none, search the vocabulary.")]
 WordsFile = Annotated[Path | None, Option("--words", metavar="FILE", help="A list of words.")]
 Plugin = Annotated[str, Option("--plugin", metavar="NAME", help="A scorer (see `semshift plugins`), or a .py file.")]
-Pos = Annotated[str | None, Option("--pos", metavar="POS", help="The part of speech: NOUN, ADJ, VERB.")]
-Top = Annotated[int, Option("--top", metavar="N", min=1, help="Search this many frequent words.")]
-Band = Annotated[
-    str | None, Option("--band", metavar="RANGE", help="Search only words this frequent, per million: 10-500.")
-]
-Leaders = Annotated[int, Option("--leaders", metavar="N", min=1, help="After screening, score this many in full.")]
 Periods = Annotated[list[str] | None, Option("--period", metavar="NAME", help="Only this period. Repeatable.")]
-From = Annotated[str | None, Option("--from", metavar="PERIOD", help="The earlier period.")]
-To = Annotated[str | None, Option("--to", metavar="PERIOD", help="The later period.")]
-Genres = Annotated[
-    list[str] | None, Option("--genre", metavar="GENRE", help="Only documents of this genre. Repeatable.")
-]
-Authors = Annotated[
-    list[str] | None, Option("--author", metavar="NAME", help="Only documents by this author. Repeatable.")
-]
-YearRange = Annotated[
-    str | None, Option("--years", metavar="RANGE", help="Only documents from these years: 1850-1900, ..1830.")
-]
-MaxUsages = Annotated[
-    int | None, Option("--max-usages", metavar="N", help="Usages sampled for each word and period. Default: 50.")
-]
-MinUsages = Annotated[int, Option("--min-usages", metavar="N", help="A word with fewer in a period gets no score.")]
 Seed = Annotated[int, Option("--seed", metavar="N", help="Of sampling and resampling.")]
 TaggerName = Annotated[str, Option("--tagger", metavar="NAME", help="See `semshift plugins`.")]
 Jobs = Annotated[int | None, Option("--jobs", metavar="N", min=1, help="Worker processes. Default: one for each core.")]
-EncodingJobs = Annotated[
-    int, Option("--jobs", metavar="N", min=1, help="Encode in this many processes, each with its own model.")
-]
 Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")]
 
-_RANKING = "db from_period to_period model pos top band leaders max_usages min_usages seed jobs scheduler".split()
+Load = Annotated[list[Path] | None, Option("--load", metavar="FILE", help="Also load this one-file plugin.")]
+
+_OPTIONS: dict[str, Any] = {
+    "from_period": Annotated[str | None, Option("--from", metavar="PERIOD", help="The earlier period.")],
+    "to_period": Annotated[str | None, Option("--to", metavar="PERIOD", help="The later period.")],
+    "model": Model,
+    "options": Annotated[
+        list[str] | None, Option("-o", "--option", metavar="KEY=VALUE", help="An option of the plugin.")
+    ],
+    "pos": Annotated[str | None, Option("--pos", metavar="POS", help="The part of speech: NOUN, ADJ, VERB.")],
+    "top": Annotated[int, Option("--top", metavar="N", min=1, help="Search this many frequent words.")],
+    "band": Annotated[
+        str | None, Option("--band", metavar="RANGE", help="Search only words this frequent, per million: 10-500.")
+    ],
+    "leaders": Annotated[int, Option(metavar="N", min=1, help="After screening, score this many in full.")],
+    "max_usages": Annotated[
+        int | None, Option(metavar="N", help=f"Usages sampled for each word and period. Default: {DEFAULT_USAGES}.")
+    ],
+    "min_usages": Annotated[int, Option(metavar="N", help="A word with fewer in a period gets no score.")],
+    "seed": Seed,
+    "jobs": Annotated[int, Option(metavar="N", min=1, help="Encode in this many processes, each with its own model.")],
+    "scheduler": Scheduler,
+    "load_plugins": Load,
+    "db": Db,
+}
+"""For each setting, its option. Its default is the setting's own."""
+_FILTERS: dict[str, Any] = {
+    "genres": Annotated[
+        list[str] | None, Option("--genre", metavar="GENRE", help="Only documents of this genre. Repeatable.")
+    ],
+    "authors": Annotated[
+        list[str] | None, Option("--author", metavar="NAME", help="Only documents by this author. Repeatable.")
+    ],
+    "years": Annotated[str | None, Option(metavar="RANGE", help="Only documents from these years: 1850-1900, ..1830.")],
+}
+SEARCH = ("top", "band", "leaders")
+WORKERS = ("jobs", "scheduler")
 
 
-def ranking_settings(context: Context) -> dict[str, Any]:
-    """The keywords of `semshift.rank`, from those of its options that the running command has."""
-    from semshift import Subcorpus
+def expanded(*, without: Collection[str] = ()) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command the options behind its parameter `settings` or `subcorpus`, and hand it that one object."""
 
-    given = context.params
-    return {name: given[name] for name in _RANKING if name in given} | {
-        "options": parse_settings(given["settings"]),
-        "subcorpus": Subcorpus(given["genres"] or (), given["authors"] or (), given["years"]),
-        "load_plugins": given["load"] or (),
-    }
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        own = dict(signature(command).parameters)
+        kind = own.pop("settings").annotation if "settings" in own else None
+        own.pop("subcorpus", None)
+        defaults = {field.name: field.default for field in fields(kind)} if kind else {}
+        offered = {name: option for name, option in _OPTIONS.items() if name in defaults and name not in without}
+        added = [
+            Parameter(
+                name,
+                Parameter.KEYWORD_ONLY,
+                annotation=option,
+                default=None if defaults.get(name) == () else defaults.get(name),
+            )
+            for name, option in (offered | _FILTERS).items()
+        ]
+
+        def run(**given: Any) -> None:
+            subcorpus = Subcorpus(**{name: given.pop(name) for name in _FILTERS})
+            values = {name: given.pop(name) for name in offered}
+            if "options" in values:
+                values["options"] = parse_settings(values["options"])
+            command(**given, **{"settings": kind(subcorpus=subcorpus, **values)} if kind else {"subcorpus": subcorpus})
+
+        parameters = [*own.values(), *added]
+        update_wrapper(run, command)
+        # Typer reads both.
+        run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
 
 
 def parse_settings(settings: list[str] | None) -> dict[str, str]:
@@ -79,6 +119,6 @@ def parse_settings(settings: list[str] | None) -> dict[str, str]:
 
 
 def gather_words(words: list[str] | None, file: Path | None) -> list[str] | None:
-    from semshift.wordlists import read_words
+    from semshift.io.wordlists import read_words
 
     return [*(words or ()), *(read_words(file) if file else ())] or None

@@ -5,8 +5,8 @@ from typer import Argument, Option
 
 from semshift.cli.arguments import Db, Output
 from semshift.cli.output import Format, print_rows
-from semshift.console import counted, log
-from semshift.errors import SemshiftError
+from semshift.domain.console import counted, log
+from semshift.domain.errors import SemshiftError
 
 _LISTING = """
     SELECT c.form, c.lemma, c.pos, c.instead_of, coalesce(sum(n.count), 0) AS usages

@@ -5,8 +5,8 @@ from typer import Argument, Option, Typer
 
 from semshift.cli.arguments import Db
 from semshift.cli.ingest import print_report
-from semshift.console import log
-from semshift.errors import unknown
+from semshift.domain.console import log
+from semshift.domain.errors import unknown
 
 app = Typer(name="datasets", help="Fetch public data.", no_args_is_help=True, rich_markup_mode=None)
 

@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option, Typer, confirm
 
-from semshift.cli.arguments import Authors, Db, Genres, Output, YearRange
+from semshift.cli import arguments as shared
+from semshift.cli.arguments import Db, Output
 from semshift.cli.output import Format, print_rows
-from semshift.console import counted, log
-from semshift.errors import SemshiftError
+from semshift.domain.console import counted, log
+from semshift.domain.errors import SemshiftError
+from semshift.domain.subcorpus import Subcorpus
 
 if TYPE_CHECKING:
-    from semshift import Subcorpus
     from semshift.store.catalogue import Listed
 
 app = Typer(name="documents", rich_markup_mode=None)
@@ -19,21 +20,14 @@ InPeriod = Annotated[str | None, Option("--period", metavar="NAME", help="Only d
 
 
 @app.callback(invoke_without_command=True)
+@shared.expanded()
 def documents(
-    context: Context,
-    period: InPeriod = None,
-    genres: Genres = None,
-    authors: Authors = None,
-    years: YearRange = None,
-    db: Db = None,
-    format: Output = Format.table,
+    context: Context, period: InPeriod = None, db: Db = None, format: Output = Format.table, *, subcorpus: Subcorpus
 ) -> None:
     """List documents, edit their metadata, or remove some."""
-    from semshift import Subcorpus
     from semshift.store.catalogue import Listed, list_documents
 
     context.obj = db
-    subcorpus = Subcorpus(genres or (), authors or (), years)
     if context.invoked_subcommand is None:
         print_rows(Listed._fields, list_documents(db, subcorpus, period), format)
     elif period or subcorpus:
@@ -41,6 +35,7 @@ def documents(
 
 
 @app.command("set")
+@shared.expanded()
 def set_(
     context: Context,
     ids: Ids = None,
@@ -49,38 +44,37 @@ def set_(
     to_genre: Annotated[str | None, Option(metavar="GENRE", help="The new genre.")] = None,
     to_title: Annotated[str | None, Option(metavar="TITLE", help="The new title.")] = None,
     period: InPeriod = None,
-    genres: Genres = None,
-    authors: Authors = None,
-    years: YearRange = None,
     db: Db = None,
+    *,
+    subcorpus: Subcorpus,
 ) -> None:
     """Edit documents by id, or all that match the filters. Ingesting the same source again does not undo it."""
-    from semshift import Subcorpus, set_documents
+    from semshift import set_documents
 
     db = db or context.obj
-    filtered = _filtered(ids, Subcorpus(genres or (), authors or (), years), period, db)
+    filtered = _filtered(ids, subcorpus, period, db)
     chosen = ids or [document.id for document in filtered]
     count = set_documents(chosen, db, author=to_author, year=to_year, genre=to_genre, title=to_title)
     log.info("Updated %s.", counted(count, "document"))
 
 
 @app.command()
+@shared.expanded()
 def remove(
     context: Context,
     ids: Ids = None,
     period: InPeriod = None,
-    genres: Genres = None,
-    authors: Authors = None,
-    years: YearRange = None,
     yes: Annotated[bool, Option("--yes", help="Remove by filter without asking.")] = False,
     db: Db = None,
+    *,
+    subcorpus: Subcorpus,
 ) -> None:
     """Remove documents for good, by id or by filter. Their files are not touched."""
-    from semshift import Subcorpus, remove_documents
+    from semshift import remove_documents
     from semshift.store.catalogue import by_author
 
     db = db or context.obj
-    if filtered := _filtered(ids, Subcorpus(genres or (), authors or (), years), period, db):
+    if filtered := _filtered(ids, subcorpus, period, db):
         print_rows(("author", "documents", "words"), by_author(filtered), Format.table, stream=sys.stderr)
         amount = counted(len(filtered), "document")
         if not yes and not sys.stdin.isatty():
@@ -91,7 +85,7 @@ def remove(
     log.info("Removed %s.", counted(count, "document"))
 
 
-def _filtered(ids: list[int] | None, subcorpus: "Subcorpus", period: str | None, db: Path | None) -> list["Listed"]:
+def _filtered(ids: list[int] | None, subcorpus: Subcorpus, period: str | None, db: Path | None) -> list["Listed"]:
     """Empty if the documents are given by id."""
     from semshift.store.catalogue import list_documents
 

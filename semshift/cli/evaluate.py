@@ -1,16 +1,17 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 from semshift.cli import arguments as shared
 from semshift.cli.output import Format, print_rows
-from semshift.console import log
-from semshift.errors import SemshiftError
+from semshift.domain.console import log
+from semshift.domain.errors import SemshiftError
+from semshift.domain.settings import RankSettings
 
 
+@shared.expanded(without=("model", "pos", *shared.SEARCH))
 def evaluate(
-    context: Context,
     gold: Annotated[
         Path, Argument(help="RuShiftEval or RuSemShift scores; or RUSSE's word1,word2,sim, or its folder.")
     ],
@@ -22,47 +23,34 @@ def evaluate(
         str | None,
         Option(metavar="SCORER|FILE", help="Test the difference from another: 'elmo -o window=1', or a saved ranking."),
     ] = None,
-    from_period: shared.From = None,
-    to_period: shared.To = None,
     models: Annotated[
         list[str] | None,
         Option("--model", metavar="MODEL", help="The plugin's model; for similarity, each of the cascade."),
     ] = None,
     fuse: shared.Fuse = False,
     weights: shared.Weights = None,
-    settings: shared.Settings = None,
-    max_usages: shared.MaxUsages = None,
-    min_usages: shared.MinUsages = 5,
-    seed: shared.Seed = 0,
-    genres: shared.Genres = None,
-    authors: shared.Authors = None,
-    years: shared.YearRange = None,
-    jobs: shared.EncodingJobs = 1,
-    scheduler: shared.Scheduler = None,
-    load: shared.Load = None,
-    db: shared.Db = None,
     format: shared.Output = Format.table,
+    *,
+    settings: RankSettings,
 ) -> None:
     """Score a ranking, or word similarities, against human judgments."""
     import semshift
     from semshift.evaluation import change, russe
 
-    keywords = shared.ranking_settings(context)
     if russe.is_similarity_gold(gold):
-        if against or from_period or to_period or (plugin and models):
+        if against or settings.from_period or settings.to_period or (plugin and models):
             raise SemshiftError(
                 "this gold is of word similarity. Choose models with --model alone, such as w2v:soviet."
             )
-        common = {name: keywords[name] for name in ("db", "options", "subcorpus", "load_plugins")}
         tracks = semshift.evaluate_similarity(
-            gold, models or plugin or (), answers=ranking, fuse=fuse, weights=weights, **common
+            gold, models or plugin or (), answers=ranking, fuse=fuse, weights=weights, settings=settings
         )
         print_rows(russe.COLUMNS, tracks, format, hide_empty=True)
         return
     if fuse or weights or len(models or ()) > 1:
         raise SemshiftError("this gold is of change. --fuse, --weights and several models are for word similarity.")
     model = models[0] if models else None
-    result = semshift.evaluate(gold, plugin, ranking=ranking, against=against, model=model, **keywords)
+    result = semshift.evaluate(gold, plugin, ranking=ranking, against=against, model=model, settings=settings)
     if against:
         print_rows(change.DIFFERENCE_COLUMNS, result.differences, format)
     else:

@@ -2,12 +2,13 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 from semshift.cli import arguments as shared
 from semshift.cli.output import Format, print_rows, printable
 from semshift.cli.rank import print_ranking
-from semshift.console import log
+from semshift.domain.console import log
+from semshift.domain.settings import DEFAULT_SCORER, RankSettings
 
 if TYPE_CHECKING:
     from semshift import Explanation, Usage
@@ -21,34 +22,24 @@ class FigureFormat(StrEnum):
     pdf = "pdf"
 
 
+@shared.expanded(without=(*shared.SEARCH, *shared.WORKERS))
 def explain(
-    context: Context,
     word: Annotated[str, Argument(help="In any form or spelling.")],
-    plugin: shared.Plugin = "wic",
-    from_period: shared.From = None,
-    to_period: shared.To = None,
-    model: shared.Model = None,
-    settings: shared.Settings = None,
+    plugin: shared.Plugin = DEFAULT_SCORER,
     figures: Annotated[Path | None, Option(metavar="FOLDER", help="Also save the figures here.")] = None,
     figure_format: Annotated[FigureFormat, Option(help="Of the saved figures.")] = FigureFormat.svg,
-    max_usages: shared.MaxUsages = None,
-    min_usages: shared.MinUsages = 5,
-    seed: shared.Seed = 0,
-    genres: shared.Genres = None,
-    authors: shared.Authors = None,
-    years: shared.YearRange = None,
-    load: shared.Load = None,
-    db: shared.Db = None,
     format: Annotated[
         Format, Option(help="table: all the evidence. The others: a row for each sense and period.")
     ] = Format.table,
+    *,
+    settings: RankSettings,
 ) -> None:
     """Show a word's senses, sentences, grammar and trajectory."""
     import semshift
 
-    found = semshift.explain(word, plugin, **shared.ranking_settings(context))
+    found = semshift.explain(word, plugin, settings=settings)
     if not found.senses:
-        log.info("%s has no usage vectors here, so there are no senses. Try --plugin wic or elmo.", plugin)
+        log.info("%s has no usage vectors here, so there are no senses. Try --plugin %s.", plugin, DEFAULT_SCORER)
     if format is Format.table:
         print_ranking(found.ranking, format)
         _print_senses(found)

@@ -1,18 +1,15 @@
-from semshift.cli.arguments import Authors, Db, Genres, Output, YearRange
+from semshift.cli import arguments as shared
+from semshift.cli.arguments import Db, Output
 from semshift.cli.output import Format, print_rows
+from semshift.domain.subcorpus import Subcorpus
 
 
-def info(
-    genres: Genres = None,
-    authors: Authors = None,
-    years: YearRange = None,
-    db: Db = None,
-    format: Output = Format.table,
-) -> None:
+@shared.expanded()
+def info(db: Db = None, format: Output = Format.table, *, subcorpus: Subcorpus) -> None:
     """Show what the store holds."""
-    from semshift import Corpus, Subcorpus
+    from semshift import Corpus
 
-    with Corpus(db, Subcorpus(genres or (), authors or (), years)) as corpus:
+    with Corpus(db, subcorpus) as corpus:
         named = corpus.sql("SELECT DISTINCT author FROM period_documents WHERE author IS NOT NULL")
         authors_count = len({corpus.people[author] for (author,) in named})
         counted = corpus.stream(

@@ -5,7 +5,8 @@ from typer import Argument, Exit, Option
 
 from semshift.cli.arguments import Db, Jobs, Load, Scheduler, TaggerName
 from semshift.cli.output import report_error
-from semshift.console import counted, log
+from semshift.domain.console import counted, log
+from semshift.domain.settings import DEFAULT_TAGGER
 
 if TYPE_CHECKING:
     from semshift import Ingested
@@ -25,7 +26,7 @@ def ingest(
     metadata: Annotated[
         Path | None, Option(metavar="FILE", help="A table with file, year, author, title, genre.")
     ] = None,
-    tagger: TaggerName = "context",
+    tagger: TaggerName = DEFAULT_TAGGER,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     load: Load = None,
@@ -34,19 +35,18 @@ def ingest(
     """Tag texts and add them to the store."""
     import semshift
 
-    print_report(
-        semshift.ingest(
-            paths,
-            db,
-            period=period,
-            format=format,
-            metadata=metadata,
-            tagger=tagger,
-            jobs=jobs,
-            scheduler=scheduler,
-            load_plugins=load or (),
-        )
+    report = semshift.ingest(
+        paths,
+        db,
+        period=period,
+        format=format,
+        metadata=metadata,
+        tagger=tagger,
+        jobs=jobs,
+        scheduler=scheduler,
+        load_plugins=load or (),
     )
+    print_report(report)
 
 
 def print_report(report: "Ingested") -> None:

@@ -3,8 +3,10 @@ from typing import Annotated
 
 from typer import Argument, Context, Typer
 
-from semshift.cli.arguments import Authors, Db, Genres, Output, YearRange
+from semshift.cli import arguments as shared
+from semshift.cli.arguments import Db, Output
 from semshift.cli.output import Format, print_rows
+from semshift.domain.subcorpus import Subcorpus
 
 app = Typer(name="periods", rich_markup_mode=None)
 Drawn = Annotated[
@@ -14,18 +16,12 @@ COLUMNS = ("period", "first_year", "last_year", "documents", "sentences", "words
 
 
 @app.callback(invoke_without_command=True)
-def periods(
-    context: Context,
-    genres: Genres = None,
-    authors: Authors = None,
-    years: YearRange = None,
-    db: Db = None,
-    format: Output = Format.table,
-) -> None:
+@shared.expanded()
+def periods(context: Context, db: Db = None, format: Output = Format.table, *, subcorpus: Subcorpus) -> None:
     """Show the periods and their sizes, or redraw them."""
     context.obj = db
     if context.invoked_subcommand is None:
-        _show(db, format, genres, authors, years)
+        _show(db, format, subcorpus)
 
 
 @app.command("set")
@@ -43,14 +39,14 @@ def add(context: Context, drawn: Drawn, db: Db = None, format: Output = Format.t
 @app.command()
 def reset(context: Context, db: Db = None, format: Output = Format.table) -> None:
     """Go back to pre-soviet, soviet and post-soviet."""
-    from semshift.periods import DEFAULT_PERIODS
+    from semshift.domain.periods import DEFAULT_PERIODS
 
     _draw([f"{name}={years}" for name, years in DEFAULT_PERIODS], db or context.obj, format, add=False)
 
 
 def _draw(drawn: list[str], db: Path | None, format: Format, add: bool) -> None:
     from semshift import set_periods
-    from semshift.periods import Period, parse_range
+    from semshift.domain.periods import Period, parse_range
 
     parts = (text.partition("=") for text in drawn)
     set_periods(
@@ -59,17 +55,11 @@ def _draw(drawn: list[str], db: Path | None, format: Format, add: bool) -> None:
     _show(db, format)
 
 
-def _show(
-    db: Path | None,
-    format: Format,
-    genres: list[str] | None = None,
-    authors: list[str] | None = None,
-    years: str | None = None,
-) -> None:
-    from semshift import Corpus, Subcorpus
-    from semshift.periods import FIRST_YEAR, LAST_YEAR
+def _show(db: Path | None, format: Format, subcorpus: Subcorpus | None = None) -> None:
+    from semshift import Corpus
+    from semshift.domain.periods import FIRST_YEAR, LAST_YEAR
 
-    with Corpus(db, Subcorpus(genres or (), authors or (), years)) as corpus:
+    with Corpus(db, subcorpus) as corpus:
         rows = corpus.sql(f"""
             SELECT name, nullif(first_year, {FIRST_YEAR}), nullif(last_year, {LAST_YEAR}),
                    coalesce(documents, 0), coalesce(sentences, 0), coalesce(words, 0)

@@ -5,7 +5,7 @@ from typer import Argument
 
 from semshift.cli.arguments import Load, Output
 from semshift.cli.output import Format, print_rows
-from semshift.errors import unknown
+from semshift.domain.errors import unknown
 
 
 def plugins(
@@ -14,7 +14,7 @@ def plugins(
     format: Output = Format.table,
 ) -> None:
     """List scorers, readers, taggers and trainers, or the options of one."""
-    from semshift.registry import KINDS, Registry
+    from semshift.plugin.registry import KINDS, Registry
 
     file = Path(name) if name and name.endswith(".py") else None
     registry = Registry([*(load or ()), *([file] if file else ())])

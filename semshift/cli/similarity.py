@@ -5,22 +5,20 @@ from typer import Argument, Option
 
 from semshift.cli import arguments as shared
 from semshift.cli.output import Format, print_rows
-from semshift.errors import SemshiftError
+from semshift.domain.errors import SemshiftError
+from semshift.domain.settings import Settings
 
 
+@shared.expanded()
 def similarity(
     words: Annotated[list[str] | None, Argument(help="Two words or quoted phrases.")] = None,
     pairs: Annotated[Path | None, Option(metavar="FILE", help="Pairs as word1,word2,sim.")] = None,
     models: shared.Models = None,
     fuse: shared.Fuse = False,
     weights: shared.Weights = None,
-    settings: shared.Settings = None,
-    genres: shared.Genres = None,
-    authors: shared.Authors = None,
-    years: shared.YearRange = None,
-    load: shared.Load = None,
-    db: shared.Db = None,
     format: shared.Output = Format.table,
+    *,
+    settings: Settings,
 ) -> None:
     """Score how similar two words are, from 0 to 1."""
     import semshift
@@ -29,14 +27,7 @@ def similarity(
 
     if len(words or ()) != (0 if pairs else 2):
         raise SemshiftError("give two words, with quotes around a phrase, or --pairs FILE.")
-    rows = semshift.similarities(
-        read_pairs(pairs) if pairs else [words or ()],
-        models or (),
-        fuse=fuse,
-        weights=weights,
-        options=shared.parse_settings(settings),
-        db=db,
-        subcorpus=semshift.Subcorpus(genres or (), authors or (), years),
-        load_plugins=load or (),
+    listed = read_pairs(pairs) if pairs else [words or ()]
+    print_rows(
+        COLUMNS, semshift.similarities(listed, models or (), fuse=fuse, weights=weights, settings=settings), format
     )
-    print_rows(COLUMNS, rows, format)

@@ -4,11 +4,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from semshift.cli.arguments import Authors, Db, Genres, Output, YearRange, parse_settings
+from semshift.cli import arguments as shared
+from semshift.cli.arguments import Db, Output, parse_settings
 from semshift.cli.output import Format, print_rows
-from semshift.errors import SemshiftError, unknown
+from semshift.domain.errors import SemshiftError, unknown
+from semshift.domain.subcorpus import Subcorpus
 
 
+@shared.expanded()
 def sql(
     query: Annotated[str | None, Argument(help="Over occurrences, form_frequencies and lemma_frequencies.")] = None,
     name: Annotated[
@@ -17,14 +20,13 @@ def sql(
     parameters: Annotated[
         list[str] | None, Option("-p", "--param", metavar="KEY=VALUE", help="The value of $KEY.")
     ] = None,
-    genres: Genres = None,
-    authors: Authors = None,
-    years: YearRange = None,
     db: Db = None,
     format: Output = Format.table,
+    *,
+    subcorpus: Subcorpus,
 ) -> None:
     """Run a read-only SQL query."""
-    from semshift import Corpus, Subcorpus
+    from semshift import Corpus
     from semshift.text.spelling import normalise
 
     saved = {
@@ -39,11 +41,11 @@ def sql(
             raise unknown("query", name, saved)
         query = saved[name]
         values = {key: normalise(value) for key, value in values.items()}
-        for key in set(re.findall(r"\$(\w+)", query)) - values.keys():
+        if key := min(set(re.findall(r"\$(\w+)", query)) - values.keys(), default=None):
             raise SemshiftError(f"the query {name} needs a {key}. Pass -p {key}=VALUE.")
     if query is None:
         summaries = [(key, text.partition("\n")[0].removeprefix("-- ")) for key, text in sorted(saved.items())]
         print_rows(("query", "summary"), summaries, format)
         return
-    with Corpus(db, Subcorpus(genres or (), authors or (), years)) as corpus:
+    with Corpus(db, subcorpus) as corpus:
         print_rows(*corpus.stream(query, values or None), format)

@@ -5,9 +5,11 @@ from typer import Argument, Option
 
 from semshift.cli import arguments as shared
 from semshift.cli.output import Format, print_rows
-from semshift.console import log
+from semshift.domain.console import log
+from semshift.domain.settings import Settings
 
 
+@shared.expanded()
 def sweep(
     gold: Annotated[Path, Argument(help="A file of word1,word2,sim, or a folder of RUSSE's test files.")],
     algorithms: Annotated[
@@ -20,22 +22,17 @@ def sweep(
         list[int] | None, Option("--window", metavar="N", min=1, help="Repeatable. Default: 2, 5 and 10.")
     ] = None,
     output: Annotated[Path, Option(metavar="FOLDER", help="For sweep.tsv and the plots.")] = Path("sweep"),
-    settings: shared.Settings = None,
-    genres: shared.Genres = None,
-    authors: shared.Authors = None,
-    years: shared.YearRange = None,
-    db: shared.Db = None,
     format: shared.Output = Format.table,
+    *,
+    settings: Settings,
 ) -> None:
     """Train word2vec over a grid of settings, score each on word similarity, and plot."""
-    from semshift import Subcorpus
     from semshift.evaluation import russe
-    from semshift.files import written_output
+    from semshift.io.files import written_output
     from semshift.report.sweep import plot_sweep
 
     grid = algorithms or ("cbow", "skip-gram"), sizes or (100, 300, 500), windows or (2, 5, 10)
-    subcorpus = Subcorpus(genres or (), authors or (), years)
-    rows = list(russe.sweep(gold, *grid, shared.parse_settings(settings), db=db, subcorpus=subcorpus))
+    rows = list(russe.sweep(gold, *grid, settings))
     with written_output(output / "sweep.tsv") as scratch, scratch.open("w", encoding="utf-8", newline="") as table:
         print_rows(russe.SWEEP_COLUMNS, rows, Format.tsv, stream=table)
     plot_sweep(rows, output)

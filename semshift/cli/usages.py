@@ -4,26 +4,27 @@ from typer import Argument, Option
 
 from semshift.cli import arguments as shared
 from semshift.cli.output import Format, print_rows
+from semshift.domain.subcorpus import Subcorpus
 
 WIDTH = 45
 
 
+@shared.expanded()
 def usages(
     word: Annotated[str, Argument(help="In any form or spelling.")],
     limit: Annotated[int, Option(metavar="N", min=1, help="Usages from each period.")] = 20,
     periods: shared.Periods = None,
     seed: shared.Seed = 0,
-    genres: shared.Genres = None,
-    authors: shared.Authors = None,
-    years: shared.YearRange = None,
     db: shared.Db = None,
     format: shared.Output = Format.table,
+    *,
+    subcorpus: Subcorpus,
 ) -> None:
     """Show a concordance. The table cuts sentences to fit; the other formats give them whole."""
-    from semshift import Corpus, Subcorpus
+    from semshift import Corpus
     from semshift.evidence.concordance import COLUMNS, citation, concordance, concordance_row
 
-    with Corpus(db, Subcorpus(genres or (), authors or (), years)) as corpus:
+    with Corpus(db, subcorpus) as corpus:
         found = concordance(corpus, word, periods or (), limit, seed)
     if format is not Format.table:
         print_rows(COLUMNS, map(concordance_row, found), format)

@@ -1,19 +1,20 @@
 """Scoring a ranking against human judgments of change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from semshift.console import log
-from semshift.errors import SemshiftError
+from semshift.domain.arrays import Floats
+from semshift.domain.console import log
+from semshift.domain.errors import SemshiftError
+from semshift.domain.periods import Pair, Period, find_period
+from semshift.domain.settings import DEFAULT_SCORER, RankSettings, StrPath, taking_keywords
 from semshift.evaluation.gold import Changes, read_gold, read_ranking
-from semshift.evaluation.metrics import Floats, interval, resampled_words, spearman, spearman_p
-from semshift.files import StrPath
-from semshift.periods import Period, find_period
-from semshift.scoring.ranking import DEFAULT_PLUGIN, Ranking, Signature, rank
-from semshift.scoring.scorer import Pair
+from semshift.evaluation.metrics import interval, resampled_words, spearman, spearman_p
+from semshift.scoring.loaded import LoadedScorer
+from semshift.scoring.ranking import Ranking, Signature, rank
 from semshift.scoring.specs import parse_spec
 from semshift.text.spelling import normalise
 
@@ -62,34 +63,32 @@ class Evaluation:
         return self.rows[-1].spearman
 
 
+@taking_keywords
 def evaluate(
     gold: StrPath,
-    plugin: str | None = None,
+    plugin: str | LoadedScorer | None = None,
     *,
     ranking: Ranking | StrPath | None = None,
     against: Ranking | StrPath | None = None,
-    from_period: str | None = None,
-    to_period: str | None = None,
-    seed: int = 0,
-    **settings: Any,
+    settings: RankSettings,
 ) -> Evaluation:
-    """Correlate a plugin's ranking, or a finished one, with a gold file. `settings` are those of `rank`.
+    """Correlate a plugin's ranking, or a finished one, with a gold file. Keywords are those of `rank`.
 
-    `against` is a second ranking, or a scorer as in "elmo -o window=1", to test the difference from.
+    `against` is a second ranking, or a scorer with its options as after `--plugin`, to test the difference from.
     """
     if plugin and ranking is not None:
         raise SemshiftError("pass either --plugin or --ranking, not both.")
-    truth = select_gold(gold, from_period, to_period)
+    truth = select_gold(gold, settings.from_period, settings.to_period)
     if ranking is None:
-        ranking = rank_gold(truth, plugin or DEFAULT_PLUGIN, seed=seed, **settings)
+        ranking = rank_gold(truth, plugin or DEFAULT_SCORER, settings)
     predicted = changes_of(ranking)
     if isinstance(against, str) and (against.endswith(".py") or not Path(against).is_file()):
         other, options = parse_spec(against)
-        against = rank_gold(truth, other, seed=seed, **(settings | {"model": None, "options": options}))
+        against = rank_gold(truth, other, replace(settings, model=None, options=options))
     return Evaluation(
-        agreement(truth, predicted, seed),
+        agreement(truth, predicted, settings.seed),
         ranking.signature if isinstance(ranking, Ranking) else None,
-        [] if against is None else differences(truth, predicted, changes_of(against), seed),
+        [] if against is None else differences(truth, predicted, changes_of(against), settings.seed),
     )
 
 
@@ -109,9 +108,11 @@ def select_gold(gold: StrPath, from_period: str | None, to_period: str | None) -
     return chosen
 
 
-def rank_gold(truth: Changes, plugin: str, **settings: Any) -> Ranking:
+def rank_gold(truth: Changes, plugin: str | LoadedScorer, settings: RankSettings) -> Ranking:
     """Rank the gold's words, for each of its pairs that the store has text for."""
-    return rank(sorted({word for scores in truth.values() for word in scores}), plugin, pairs=list(truth), **settings)
+    return rank(
+        sorted({word for scores in truth.values() for word in scores}), plugin, pairs=list(truth), settings=settings
+    )
 
 
 def changes_of(ranking: Ranking | StrPath) -> Changes:

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import quote
 
-from semshift.console import progress
-from semshift.downloads import download
-from semshift.wordlists import read_words
+from semshift.domain.console import progress
+from semshift.io.downloads import download
+from semshift.io.wordlists import read_words
 
 RUSHIFTEVAL_URL = (
     "https://raw.githubusercontent.com/akutuzov/rushifteval_public/96d48aab7612fde6a00232678f7a3379ec9d66da"

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from semshift.console import log
-from semshift.errors import SemshiftError
-from semshift.files import Source, StrPath, written_output
-from semshift.scoring.scorer import Pair
-from semshift.tables import cell_text, has_columns, heading, parse_number, read_records, read_rows
+from semshift.domain.console import log
+from semshift.domain.errors import SemshiftError
+from semshift.domain.periods import Pair
+from semshift.domain.settings import StrPath
+from semshift.io.files import Source, written_output
+from semshift.io.tables import cell_text, has_columns, heading, parse_number, read_records, read_rows
+from semshift.io.wordlists import WORD_HEADINGS, clean_cell
 from semshift.text.spelling import normalise
-from semshift.wordlists import WORD_HEADINGS, clean_cell
 
 Changes = dict[Pair, dict[str, float | None]]
 """Higher is more change."""

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-RESAMPLES = 2_000
+from semshift.domain.arrays import Floats
 
-Floats = NDArray[np.float64]
+RESAMPLES = 2_000
 
 
 def spearman(first: ArrayLike, second: ArrayLike) -> Floats:

@@ -3,16 +3,19 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from semshift.errors import SemshiftError
+from semshift.domain.errors import SemshiftError
+from semshift.domain.settings import Settings, StrPath, taking_keywords
 from semshift.evaluation.metrics import precision_areas, spearman
-from semshift.files import Source, StrPath
+from semshift.io.files import Source
+from semshift.plugin.registry import Registry
 from semshift.similarity.cascade import SUBSTRING, Similarity, similarities
 from semshift.similarity.members import spell
 from semshift.similarity.pairs import WordPair, has_pairs, read_pairs
+from semshift.similarity.vectors import TrainsVectors
 
 COLUMNS = ("track", "spearman", "ap_trapezoid", "ap_step", "pairs", "by_substring", "missing")
 SWEEP_COLUMNS = ("algorithm", "size", "window", "track", "score")
@@ -41,12 +44,19 @@ def is_similarity_gold(path: Path) -> bool:
     return path.is_dir() or has_pairs(path)
 
 
+@taking_keywords
 def evaluate_similarity(
-    gold: StrPath, models: str | Sequence[str] = (), *, answers: StrPath | None = None, **settings: Any
+    gold: StrPath,
+    models: str | Sequence[str] = (),
+    *,
+    answers: StrPath | None = None,
+    fuse: bool = False,
+    weights: StrPath | None = None,
+    settings: Settings,
 ) -> list[Track]:
     """Score models, or a saved file of answers, on a gold file or on every `*-test.csv` in a folder.
 
-    `settings` are those of `similarities`.
+    Keywords are those of `similarities`.
     """
     files = sorted(Path(gold).glob("*test.csv*")) if Path(gold).is_dir() else [Path(gold)]
     if not files:
@@ -55,7 +65,9 @@ def evaluate_similarity(
     if answers:
         found = [Similarity(first, second, sim, "") for first, second, sim in read_pairs(answers) if sim is not None]
     else:
-        found = similarities([pair for pairs in tracks.values() for pair in pairs], models, **settings)
+        found = similarities(
+            [pair for pairs in tracks.values() for pair in pairs], models, fuse=fuse, weights=weights, settings=settings
+        )
     scores = {(spell(first), spell(second)): (sim, model) for first, second, sim, model in found}
     return [_score(name, pairs, scores, saved=bool(answers)) for name, pairs in tracks.items()]
 
@@ -65,13 +77,13 @@ def sweep(
     algorithms: Iterable[str],
     sizes: Iterable[int],
     windows: Iterable[int],
-    options: Mapping[str, object],
-    **settings: Any,
+    settings: Settings,
 ) -> Iterator[tuple[str, int, int, str, float | None]]:
     """Train word2vec on the store with each combination, and score it with the substring rule behind it."""
+    plugin = Registry(settings.load_plugins).offering(TrainsVectors)
     for algorithm, size, window in product(algorithms, sizes, windows):
-        chosen = {**options, "algorithm": algorithm, "size": size, "window": window}
-        for track in evaluate_similarity(gold, "w2v", options=chosen, **settings):
+        chosen = {**(settings.options or {}), "algorithm": algorithm, "size": size, "window": window}
+        for track in evaluate_similarity(gold, plugin, options=chosen, settings=settings):
             yield algorithm, size, window, track.name, track.score
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from semshift.errors import SemshiftError
-from semshift.evaluation.dwug import judged_pairs
-from semshift.files import StrPath, written_output
+from semshift.domain.errors import SemshiftError
+from semshift.domain.settings import StrPath
+from semshift.domain.subcorpus import Subcorpus
+from semshift.io.dwug import judged_pairs
+from semshift.io.files import written_output
 from semshift.store.corpus import Corpus
-from semshift.store.subcorpus import Subcorpus
 
 USE_HEADER = (
     "lemma pos date grouping identifier description context indexes_target_token indexes_target_sentence".split()

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from semshift.errors import SemshiftError
+from semshift.domain.errors import SemshiftError
+from semshift.domain.usage import Usage
+from semshift.domain.words import Word
 from semshift.store.corpus import Corpus
 from semshift.store.sampling import read_usages
-from semshift.store.words import Word
-from semshift.usage import Usage
 
 COLUMNS = ("period", "year", "author", "title", "left", "word", "right", "date", "usage_id")
 

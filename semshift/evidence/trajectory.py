@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semshift.scoring.measures import PERMUTATIONS, Floats, excesses, p_value
-from semshift.scoring.senses import Labels
+from semshift.domain.arrays import Ints, Vectors
+from semshift.domain.usage import Usage
+from semshift.domain.words import Word
+from semshift.scoring.measures import PERMUTATIONS, excesses, p_value
 from semshift.store.corpus import Corpus
-from semshift.store.words import Word
-from semshift.usage import Usage
 
 MIN_SIDE = 5
 """A turning point needs this many usages, from two documents or more, on each side."""
@@ -33,7 +33,7 @@ class TurningPoint(NamedTuple):
     """Allows for having tried every decade."""
 
 
-def decades(corpus: Corpus, word: Word, usages: Sequence[Usage], labels: Labels) -> list[Decade]:
+def decades(corpus: Corpus, word: Word, usages: Sequence[Usage], labels: Ints) -> list[Decade]:
     """Each decade that has texts dated to a year."""
     rows = corpus.sql(
         """
@@ -59,7 +59,7 @@ def decades(corpus: Corpus, word: Word, usages: Sequence[Usage], labels: Labels)
     ]
 
 
-def turning_point(usages: Sequence[Usage], distances: Floats, seed: int) -> TurningPoint | None:
+def turning_point(usages: Sequence[Usage], distances: Vectors, seed: int) -> TurningPoint | None:
     """The boundary between decades that best divides the dated usages. Documents' dates are permuted to test it."""
     years_of = {usage.document_id: usage.year for usage in usages if usage.year}
     members = np.array([[usage.document_id == document for usage in usages] for document in years_of], np.float32)

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from semshift import __version__
-from semshift.console import log
-from semshift.errors import SemshiftError
+from semshift.domain.console import log
+from semshift.domain.errors import SemshiftError
 
 CONNECT_SECONDS = 10
 # A Dask worker has threads, but a process has one tagger and one model, which keep state.

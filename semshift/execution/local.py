@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import loky
 import psutil
 
-from semshift.errors import SemshiftError
+from semshift.domain.errors import SemshiftError
 
 _ENVIRONMENT = {
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "RAYON_NUM_THREADS"), "1"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from semshift.files import Source
+from semshift.io.files import Source
 from semshift.readers.document import Document
 from semshift.readers.fields import describe
 from semshift.readers.markup import Element, elements, paragraphs, words

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from semshift import limits
-from semshift.files import Source
+from semshift.io import limits
+from semshift.io.files import Source
 from semshift.readers.document import HELD_TOKENS, Document, Sentence, gather
 from semshift.readers.fields import describe, pick
 from semshift.text.tags import Tag, read_tag

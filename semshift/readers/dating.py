@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
-from semshift.errors import SemshiftError
-from semshift.periods import DEFAULT_PERIODS, Period, Years, exact_year, find_period, parse_date, periods_in_name
+from semshift.domain.errors import SemshiftError
+from semshift.domain.periods import DEFAULT_PERIODS, Period, Years, exact_year, find_period, parse_date, periods_in_name
 from semshift.readers.document import Document
 
 _YEARS = r"((?:1[5-9]|20)\d\d(?:\s*[-–]\s*(?:1[5-9]|20)\d\d)?)"

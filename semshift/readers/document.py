@@ -1,11 +1,10 @@
 """What a reader yields."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self
 
-from semshift.files import Source
 from semshift.text.sentences import MAX_TOKENS
 from semshift.text.tags import Tag
 
@@ -75,15 +74,6 @@ class Document:
     @property
     def size(self) -> int:
         return len(self.text) + sum(len(sentence.text) for sentence in self.sentences)
-
-
-@dataclass(frozen=True)
-class Reader:
-    read: Callable[[Source], Iterable[Document]]
-    suffixes: tuple[str, ...] = ()
-    recognises: Callable[[Source], bool] | None = None
-    also: tuple[str, ...] = ()
-    """Suffixes shared with other formats: it takes such a file only if it recognises it."""
 
 
 def in_parts(blocks: Iterable[str]) -> Iterator[str]:

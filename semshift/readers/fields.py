@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from semshift.io.tables import cell_text, heading
 from semshift.readers.document import Document
-from semshift.tables import cell_text, heading
 
 TEXT = {
     "text": (

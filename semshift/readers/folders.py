@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath, PurePosixPath
 
-from semshift.errors import SemshiftError
-from semshift.files import Source
+from semshift.domain.errors import SemshiftError
+from semshift.io.files import Source
+from semshift.io.tables import TABLES, read_records
 from semshift.readers.fields import METADATA
-from semshift.tables import TABLES, read_records
 
 FILE_COLUMN = {"file": ("file", "filename", "file_name", "path", "файл", "имя_файла", "id")}
 _METADATA_NAMES = ("metadata", "meta", "метаданные")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
-from semshift import limits
-from semshift.files import Source
+from semshift.io import limits
+from semshift.io.files import Source
 
 Element = Any
 _BLOCK_CHARACTERS = 1 << 16

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from semshift.files import Source
+from semshift.io.files import Source
 from semshift.readers.document import HELD_TOKENS, PART_CHARACTERS, Document, Sentence, gather, in_parts
 from semshift.text.sentences import MAX_BYTES
 from semshift.text.tags import Tag, read_tag

@@ -6,15 +6,15 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 
-from semshift import limits
-from semshift.errors import SemshiftError
-from semshift.evaluation.dwug import USE_COLUMNS, USE_REQUIRED, read_uses
-from semshift.files import Source
-from semshift.periods import parse_date
+from semshift.domain.errors import SemshiftError
+from semshift.domain.periods import parse_date
+from semshift.domain.words import UNIVERSAL
+from semshift.io import limits
+from semshift.io.dwug import USE_COLUMNS, USE_REQUIRED, read_uses
+from semshift.io.files import Source
+from semshift.io.tables import has_columns, heading, read_records
 from semshift.readers.document import Document, Mark
 from semshift.readers.fields import METADATA, TEXT, describe, pick, stated
-from semshift.tables import has_columns, heading, read_records
-from semshift.text.tags import UNIVERSAL
 
 EXPORT_COLUMNS = METADATA | {"text": ("full_context", "полный_контекст")}
 _NGRAM_COLUMNS = {name: (name,) for name in ("word_form_0", "ipm")}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from semshift.files import Source
+from semshift.io.files import Source
 from semshift.readers.document import Document, Sentence
 from semshift.readers.fields import describe, pick
 from semshift.readers.markup import Element, elements, paragraphs, words

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from semshift.evidence.explanation import Explanation
-from semshift.files import written_output
+from semshift.io.files import written_output
 
 SENSE_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8c6d31", "#777777")
 MARKERS = "o^sDvP*X"

@@ -1,21 +1,21 @@
 """The report's pages for any word, served read-only to this computer alone."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from flask import Flask, Response, request
 
-from semshift.errors import SemshiftError
+from semshift.domain.errors import SemshiftError
+from semshift.domain.settings import RankSettings, Settings
 from semshift.evidence.concordance import concordance
-from semshift.evidence.explanation import explain
+from semshift.evidence.explanation import explain_in
 from semshift.report.pages import page
-from semshift.scoring.loading import LoadedScorer
-from semshift.scoring.ranking import rank
+from semshift.scoring.loaded import LoadedScorer
+from semshift.scoring.ranking import rank_in
 from semshift.similarity.cascade import similarities
 from semshift.similarity.neighbours import neighbours
 from semshift.store.corpus import Corpus
-from semshift.store.vocabulary import frequent_words
 
 HOST = "127.0.0.1"
 MAX_WORDS, MAX_LINES = 200, 1_000
@@ -25,8 +25,9 @@ Page = tuple[str, dict[str, Any]]
 View = Callable[[Corpus, str], Page]
 
 
-def create_app(loaded: LoadedScorer, store: Mapping[str, Any], similarity_models: list[str]) -> Flask:
-    """`store` holds `db` and `subcorpus`. The store is open only during a request, so ingest can run between them."""
+def create_app(loaded: LoadedScorer, settings: RankSettings, similarity_models: list[str]) -> Flask:
+    """The store is open only during a request, so ingest can run between them."""
+    store = Settings(db=settings.db, subcorpus=settings.subcorpus)
     app = Flask(__name__, static_folder=None)
     # A web page elsewhere could otherwise point its own host name at this address, and read the corpus.
     app.config["TRUSTED_HOSTS"] = [HOST, "localhost"]
@@ -39,7 +40,7 @@ def create_app(loaded: LoadedScorer, store: Mapping[str, Any], similarity_models
                 word = request.args.get("word", "").strip()
                 common = {"live": True, "word": word, "demo": False}
                 try:
-                    with one_at_a_time, Corpus(**store, quiet=True) as corpus:
+                    with one_at_a_time, Corpus(settings.db, settings.subcorpus, quiet=True) as corpus:
                         common["demo"] = corpus.is_demo
                         template, values = view(corpus, word)
                         return page(template, **common, **values), 200
@@ -52,18 +53,18 @@ def create_app(loaded: LoadedScorer, store: Mapping[str, Any], similarity_models
 
     @route("/")
     def home(corpus: Corpus, _: str) -> Page:
-        return "home.html", {"sizes": corpus.sizes, "frequent": frequent_words(corpus, "NOUN", corpus.periods, 5, 40)}
+        return "home.html", {"sizes": corpus.sizes, "frequent": corpus.frequent_words("NOUN", 40, 5)}
 
     @route("/ranking")
-    def ranking(_: Corpus, words: str) -> Page:
+    def ranking(corpus: Corpus, words: str) -> Page:
         listed = words.replace(",", " ").split()
         if not 0 < len(listed) <= MAX_WORDS:
             raise SemshiftError(f"type from 1 to {MAX_WORDS} words to rank. For more, use `semshift report`.")
-        return "report.html", {"ranking": rank(listed, loaded, **store), "shown": [], "explanations": []}
+        return "report.html", {"ranking": rank_in(corpus, loaded, listed, settings), "shown": [], "explanations": []}
 
     @route("/word")
-    def evidence(_: Corpus, word: str) -> Page:
-        return "word.html", {"explanation": explain(word, loaded, **store)}
+    def evidence(corpus: Corpus, word: str) -> Page:
+        return "word.html", {"explanation": explain_in(corpus, loaded, word, settings)}
 
     @route("/usages")
     def usages(corpus: Corpus, word: str) -> Page:
@@ -72,12 +73,12 @@ def create_app(loaded: LoadedScorer, store: Mapping[str, Any], similarity_models
 
     @route("/neighbours")
     def near(_: Corpus, word: str) -> Page:
-        return "neighbours.html", {"neighbours": neighbours(word, **store)}
+        return "neighbours.html", {"neighbours": neighbours(word, settings=store)}
 
     @route("/similarity")
     def similarity(_: Corpus, word: str) -> Page:
         other = request.args.get("other", "").strip()
-        found = similarities([(word, other)], similarity_models, **store) if word and other else []
+        found = similarities([(word, other)], similarity_models, settings=store) if word and other else []
         return "similarity.html", {"other": other, "found": found}
 
     @app.after_request

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from semshift.files import written_output
+from semshift.io.files import written_output
 
 
 def plot_sweep(rows: Sequence[tuple[str, int, int, str, float | None]], folder: Path) -> None:

@@ -11,10 +11,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from semshift.domain.arrays import Ints, Vectors, unit_length
+
 Measure = Literal["pairs", "prototype", "paper"]
-Floats = NDArray[np.float32]
-Ints = NDArray[np.int64]
-Distance = Callable[[Floats], Floats]
+Distance = Callable[[Vectors], Vectors]
 """From cosines to distances."""
 
 RESAMPLES = 400
@@ -30,17 +30,13 @@ class Comparison(NamedTuple):
     p: float | None = None
 
 
-def cosine_distance(cosines: Floats) -> Floats:
+def cosine_distance(cosines: Vectors) -> Vectors:
     return 1 - cosines
 
 
-def unit_length(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
-
-
 def compare(
-    before: Floats,
-    after: Floats,
+    before: Vectors,
+    after: Vectors,
     documents: tuple[Ints, Ints],
     measure: Measure = "pairs",
     distance: Distance = cosine_distance,
@@ -99,7 +95,7 @@ def benjamini_hochberg(p: list[float]) -> list[float]:
     return q.tolist()
 
 
-def _membership(before: Ints, after: Ints) -> tuple[Floats, int]:
+def _membership(before: Ints, after: Ints) -> tuple[Vectors, int]:
     """A row for each document with 1 at its usages, and how many of the rows are the earlier period's."""
     first, second = (np.unique(side, return_inverse=True)[1] for side in (before, after))
     split = int(first.max()) + 1
@@ -107,11 +103,11 @@ def _membership(before: Ints, after: Ints) -> tuple[Floats, int]:
     return (owners == np.arange(owners.max() + 1)[:, None]).astype(np.float32), split
 
 
-def _forms(left: Floats, matrix: Floats, right: Floats) -> Floats:
+def _forms(left: Vectors, matrix: Vectors, right: Vectors) -> Vectors:
     return np.einsum("ij,ij->i", left @ matrix, right)
 
 
-def excesses(sums: Floats, sizes: Floats, earlier: Floats) -> Floats:
+def excesses(sums: Vectors, sizes: Vectors, earlier: Vectors) -> Vectors:
     """The mean distance across two periods less that within them, between different documents.
 
     `sums` adds up the distances between each two documents' usages, and `sizes` counts each one's usages.
@@ -128,7 +124,7 @@ def excesses(sums: Floats, sizes: Floats, earlier: Floats) -> Floats:
     return across / (n_earlier * n_later) - within / 2
 
 
-def _paper(distances: Floats, seed: int) -> float:
+def _paper(distances: Vectors, seed: int) -> float:
     """The mean of 5 draws of 100 pairs. A usage is drawn twice only where there are fewer than 100."""
     chance = np.random.default_rng([seed, 3])
     draws = [
@@ -144,13 +140,13 @@ def _smallest_p(count: int, split: int) -> float:
 
 
 @lru_cache(128)
-def _resamples(count: int, seed: int, side: int) -> Floats:
+def _resamples(count: int, seed: int, side: int) -> Vectors:
     drawn = np.random.default_rng([seed, side]).integers(count, size=(RESAMPLES, count))
     weights = np.bincount((drawn + np.arange(RESAMPLES)[:, None] * count).ravel(), minlength=drawn.size)
     return np.vstack([np.ones(count), weights.reshape(drawn.shape)]).astype(np.float32)
 
 
-def _relabellings(count: int, split: int, seed: int) -> Floats:
+def _relabellings(count: int, split: int, seed: int) -> Vectors:
     return (_orders(count, seed) < split).astype(np.float32)
 
 

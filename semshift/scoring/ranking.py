@@ -2,32 +2,28 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import combinations
 from typing import NamedTuple
 
 from semshift import __version__
-from semshift.console import log
-from semshift.errors import SemshiftError, unknown
+from semshift.domain.console import log
+from semshift.domain.errors import SemshiftError
+from semshift.domain.periods import Pair
+from semshift.domain.settings import DEFAULT_SCORER, RankSettings, taking_keywords
+from semshift.domain.usage import Sample
+from semshift.domain.words import Word
 from semshift.execution import Executor
-from semshift.files import StrPath
-from semshift.periods import Period, find_period
-from semshift.scoring.loading import LoadedScorer
+from semshift.plugin.scorers import Request, Score, StandaloneScorer
+from semshift.scoring.loaded import LoadedScorer
 from semshift.scoring.measures import benjamini_hochberg
-from semshift.scoring.scorer import DEFAULT_USAGES, MIN_USAGES, Pair, Request, Score, StandaloneScorer
+from semshift.scoring.pairs import find_pairs, own_period
 from semshift.store.corpus import Corpus
-from semshift.store.subcorpus import Subcorpus
 from semshift.store.vocabulary import frequent_words
-from semshift.store.words import FoundWord, Word, find_words, parse_word
-from semshift.text.tags import UNIVERSAL
+from semshift.store.words import FoundWord, find_words, parse_word
 
 COLUMNS = ("word", "pos", "from", "to", "change", "low", "high", "excess", "p", "q", "n_from", "n_to", "note")
-DEFAULT_PLUGIN = "wic"
-DEFAULT_TOP, DEFAULT_LEADERS = 300, 100
-MAX_USAGES = 2_000
 
 
 class Row(NamedTuple):
@@ -77,6 +73,8 @@ class Ranking:
     signature: Signature
     lemmas: Mapping[str, tuple[str, str | None]]
     """For each word as it was typed, the `word` and `pos` of its rows."""
+    samples: Mapping[tuple[Word, Pair], Sample] = field(default_factory=dict, compare=False, repr=False)
+    """Kept only where the evidence is wanted."""
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -91,125 +89,85 @@ class Ranking:
         return {pair: {typed: found[*word, pair] for typed, word in self.lemmas.items()} for pair in pairs}
 
 
+@taking_keywords
 def rank(
-    words: Iterable[str] | None = None,
-    plugin: str | LoadedScorer = DEFAULT_PLUGIN,
-    *,
-    db: StrPath | None = None,
-    from_period: str | None = None,
-    to_period: str | None = None,
-    pairs: Sequence[Pair] | None = None,
-    model: str | None = None,
-    options: Mapping[str, object] | None = None,
-    subcorpus: Subcorpus | None = None,
-    pos: str | None = None,
-    top: int = DEFAULT_TOP,
-    band: str | None = None,
-    leaders: int = DEFAULT_LEADERS,
-    max_usages: int | None = None,
-    min_usages: int = MIN_USAGES,
-    seed: int = 0,
-    jobs: int = 1,
-    scheduler: str | None = None,
-    load_plugins: Iterable[StrPath] = (),
+    words: Iterable[str] | None = None, plugin: str | LoadedScorer = DEFAULT_SCORER, *, settings: RankSettings
 ) -> Ranking:
-    """Rank words by change. Without periods, for every pair that holds text.
+    """Rank words by change; or with none, search the vocabulary and order it by excess.
 
-    Without words, search the `top` frequent nouns (or words of `pos`) in a `band` of occurrences per million,
-    such as "10-500", and order them by excess. A scorer of usages screens them, and scores the `leaders`.
-    Usages are encoded on this process's threads, or by several `jobs`, or on the Dask cluster at `scheduler`.
+    Keywords are the fields of `RankSettings`.
     """
-    pos = pos and pos.upper()
-    if pos and pos not in UNIVERSAL:
-        raise unknown("part of speech", pos, UNIVERSAL)
-    if min_usages > DEFAULT_USAGES:
-        max_usages = max_usages or min_usages
-    if not 1 <= min_usages <= (DEFAULT_USAGES if max_usages is None else max_usages) <= MAX_USAGES:
-        raise SemshiftError(f"--min-usages and --max-usages must be from 1 to {MAX_USAGES}, the first no greater.")
-    if seed < 0:
-        raise SemshiftError("--seed must be 0 or more.")
-    loaded = plugin if isinstance(plugin, LoadedScorer) else LoadedScorer(plugin, model, options, load_plugins)
-    entry, parsed, scorer = loaded.entry, loaded.options, loaded.scorer
+    loaded = LoadedScorer.of(plugin, settings.model, settings)
+    if isinstance(loaded.scorer, StandaloneScorer):
+        return rank_in(None, loaded, words, settings)
+    with Corpus(settings.db, settings.subcorpus) as corpus:
+        return rank_in(corpus, loaded, words, settings)
+
+
+def rank_in(
+    corpus: Corpus | None,
+    loaded: LoadedScorer,
+    words: Iterable[str] | None,
+    settings: RankSettings,
+    keep_samples: bool = False,
+) -> Ranking:
+    """A scorer that brings its own data needs no corpus."""
     typed = None if words is None else [words] if isinstance(words, str) else list(words)
-    with entry.blamed(), ExitStack() as stack:
-        if isinstance(scorer, StandaloneScorer):
-            if subcorpus or band:
-                raise SemshiftError(
-                    "this model reads no store, so --genre, --author, --years and --band cannot apply. Leave them out."
-                )
-            store, score = "", scorer.score_alone
-            chosen = find_pairs(scorer.periods, partial(own_period, scorer.periods), from_period, to_period, pairs)
-            frequent = scorer.frequent_words(pos or "NOUN", top) if typed is None else []
-            found = [parse_word(word, pos) for word in typed or ()]
-        else:
-            corpus = stack.enter_context(Corpus(db, subcorpus))
-            store, score = corpus.fingerprint, partial(scorer.score, corpus)
-            chosen = find_pairs(corpus.periods, corpus.period, from_period, to_period, pairs)
-            periods = sorted({period for pair in chosen for period in pair})
-            frequent = frequent_words(corpus, pos or "NOUN", periods, min_usages, top, band) if typed is None else []
-            found = find_words(corpus, typed or [], pos)
-        if typed is None and not frequent:
-            raise SemshiftError(f"no word has {min_usages} usages in two periods. Add texts, or lower --min-usages.")
-        found += (FoundWord(word.lemma, word, "") for word in frequent)
-        present = list(dict.fromkeys(word.word for word in found if word.word.pos))
-        request = Request(
-            present,
-            chosen,
-            parsed,
-            loaded.registry,
-            max_usages,
-            min_usages,
-            seed,
-            leaders if frequent else None,
-            entry.name,
-            stack.enter_context(Executor(jobs, scheduler)),
-        )
-        scores = {(one.word, one.pair): one for one in (score(request) if present else ())}
-        if frequent and len(scored := {word for word, _ in scores}) < len(found):
-            log.info(f"Screened {len(found):,} words. These are the {len(scored):,} leaders, scored on other usages.")
-            found = [one for one in found if one.word in scored]
-        rows = _rows(found, chosen, scores)
-        if frequent:  # By change alone, stable words with many senses would come first.
-            rows.sort(key=lambda row: (row.excess is None, -(row.excess or 0)))
-        named = getattr(scorer, "model", None) if present else None
-    settings = parsed.model_dump(mode="json", exclude={"model"} if named else None)
-    usages = f"{min_usages}..{max_usages or 'default'}"
-    search = f"top={top},pos={pos or 'NOUN'},band={band or 'any'},leaders={leaders}" if typed is None else ""
-    signature = Signature(__version__, store, str(subcorpus or ""), entry.name, named, settings, usages, search, seed)
-    return Ranking(rows, signature, {word.typed: (word.word.lemma, word.word.pos or None) for word in found})
+    searching = typed is None
+    with loaded.entry.blamed(), Executor(settings.jobs, settings.scheduler) as executor:
+        store, pairs, found = _find(corpus, loaded, typed, settings)
+        if searching and not found:
+            raise SemshiftError(
+                f"no word has {settings.min_usages} usages in two periods. Add texts, or lower --min-usages."
+            )
+        present = list(dict.fromkeys(one.word for one in found if one.word.pos))
+        request = Request(present, pairs, loaded.options, settings, executor, searching)
+        answers = loaded.score(corpus, request) if present else ()
+        scores = {(one.word, one.pair): one if keep_samples else replace(one, sample=None) for one in answers}
+        model = getattr(loaded.scorer, "model", None) if present else None
+    if searching and len(scored := {word for word, _ in scores}) < len(found):
+        log.info(f"Screened {len(found):,} words. These are the {len(scored):,} leaders, scored on other usages.")
+        found = [one for one in found if one.word in scored]
+    rows = _rows(found, pairs, scores)
+    if searching:  # By change alone, stable words with many senses would come first.
+        rows.sort(key=lambda row: (row.excess is None, -(row.excess or 0)))
+    search = f"top={settings.top},pos={settings.pos or 'NOUN'},band={settings.band or 'any'},leaders={settings.leaders}"
+    signature = Signature(
+        version=__version__,
+        store=store,
+        subcorpus=str(settings.subcorpus or ""),
+        plugin=loaded.entry.name,
+        model=model,
+        options=loaded.options.model_dump(mode="json", exclude={"model"} if model else None),
+        usages=f"{settings.min_usages}..{settings.max_usages or 'default'}",
+        search=search if searching else "",
+        seed=settings.seed,
+    )
+    lemmas = {one.typed: (one.word.lemma, one.word.pos or None) for one in found}
+    return Ranking(rows, signature, lemmas, {key: score.sample for key, score in scores.items() if score.sample})
 
 
-def find_pairs(
-    periods: list[str],
-    find: Callable[[str], str],
-    first: str | None,
-    second: str | None,
-    among: Sequence[Pair] | None = None,
-) -> list[Pair]:
-    """Those of `among` that can be compared; or the named pair; or the named period with each other; or every pair."""
-    if among:
-        there = [Period(name, None) for name in periods]
-        possible = [pair for pair in among if all(find_period(name, there) for name in pair)]
-        return [(find(earlier), find(later)) for earlier, later in possible or among]
-    first, second = (name and find(name) for name in (first, second))
-    if first and first == second:
-        raise SemshiftError(f"--from and --to are both {first}. Name two different periods.")
-    if len(periods) < 2:
-        held = f"only {periods[0]} holds" if periods else "no period holds"
-        raise SemshiftError(
-            f"change needs two periods, and {held} text. Add texts, or redraw with `semshift periods set`."
-        )
-    if first and second:
-        return [(first, second)]
-    if first or second:
-        return [(first or other, second or other) for other in periods if other not in (first, second)]
-    return list(combinations(periods, 2))
-
-
-def own_period(periods: list[str], name: str) -> str:
-    if found := find_period(name, (Period(period, None) for period in periods)):
-        return found.name
-    raise unknown("model for the period", name, periods)
+def _find(
+    corpus: Corpus | None, loaded: LoadedScorer, typed: list[str] | None, settings: RankSettings
+) -> tuple[str, list[Pair], list[FoundWord]]:
+    """The store's fingerprint, the pairs of periods, and the words."""
+    scorer, pos = loaded.scorer, settings.pos or "NOUN"
+    if isinstance(scorer, StandaloneScorer):
+        if settings.subcorpus or settings.band:
+            raise SemshiftError(
+                "this model reads no store, so --genre, --author, --years and --band cannot apply. Leave them out."
+            )
+        pairs = find_pairs(scorer.periods, partial(own_period, scorer.periods), settings)
+        if typed is None:
+            return "", pairs, [FoundWord(word.lemma, word, "") for word in scorer.frequent_words(pos, settings.top)]
+        return "", pairs, [parse_word(word, settings.pos) for word in typed]
+    assert corpus
+    pairs = find_pairs(corpus.periods, corpus.period, settings)
+    if typed is not None:
+        return corpus.fingerprint, pairs, find_words(corpus, typed, settings.pos)
+    periods = sorted({period for pair in pairs for period in pair})
+    frequent = frequent_words(corpus, pos, periods, settings.min_usages, settings.top, settings.band)
+    return corpus.fingerprint, pairs, [FoundWord(word.lemma, word, "") for word in frequent]
 
 
 def _rows(found: Sequence[FoundWord], pairs: Sequence[Pair], scores: Mapping[tuple[Word, Pair], Score]) -> list[Row]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from semshift.usage import Usage
+from semshift.domain.usage import Usage
 
 GENRE_GAP = 0.5
 """Two samples' genres differ sharply if more than this share of usages would have to change genre to match."""

@@ -1,20 +1,14 @@
 """A scorer and its settings in one string, as they follow `--plugin`: "elmo --model compact -o window=1"."""
 
 import re
-from typing import NamedTuple
 
-from semshift.errors import SemshiftError
+from semshift.domain.errors import SemshiftError
 
 _WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|\S)+""")
 
 
-class Spec(NamedTuple):
-    plugin: str
-    options: dict[str, str]
-
-
-def parse_spec(text: str) -> Spec:
-    """The `-o` before each KEY=VALUE may be left out."""
+def parse_spec(text: str) -> tuple[str, dict[str, str]]:
+    """The name and the options. The `-o` before each KEY=VALUE may be left out."""
     # Not shlex, which would eat the backslashes of a Windows path.
     words = [
         re.sub(r"""(["'])(.*?)\1""", r"\2", word) for word in _WORD.findall(re.sub(r"--model[\s=]+", "model=", text))
@@ -22,4 +16,4 @@ def parse_spec(text: str) -> Spec:
     settings = [word for word in words[1:] if word not in ("-o", "--option")]
     if not words or not all("=" in setting for setting in settings):
         raise SemshiftError(f"cannot read the scorer '{text}'. Write it as in: elmo --model compact -o window=1")
-    return Spec(words[0], dict(setting.partition("=")[::2] for setting in settings))
+    return words[0], dict(setting.partition("=")[::2] for setting in settings)

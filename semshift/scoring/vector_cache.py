@@ -9,11 +9,10 @@ from typing import TypeVar
 from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
 
-from semshift.console import log
+from semshift.domain.arrays import Vectors
+from semshift.domain.console import log
 
-Vectors = NDArray[np.float32]
 Result = TypeVar("Result")
 Item = TypeVar("Item")
 ITEMS_PER_SAVE = 512

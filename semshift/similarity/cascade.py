@@ -1,19 +1,20 @@
 """How similar two words are: by the first model that knows both, or by all the models fused."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from semshift.console import log
-from semshift.errors import SemshiftError, TooLittleText
-from semshift.files import StrPath
-from semshift.registry import Registry
+from semshift.domain.console import log
+from semshift.domain.errors import SemshiftError, TooLittleText
+from semshift.domain.settings import Settings, StrPath, taking_keywords
+from semshift.plugin.registry import Registry
 from semshift.similarity.fusion import Fusion, compare
 from semshift.similarity.members import Member, load_member, spell
 from semshift.similarity.pairs import MAX_CHARACTERS
+from semshift.similarity.vectors import TrainsVectors
 from semshift.store.location import store_path
-from semshift.store.subcorpus import Subcorpus
 
 COLUMNS = ("word1", "word2", "sim", "model")
 SUBSTRING = "substring"
@@ -28,16 +29,14 @@ class Similarity(NamedTuple):
     """Which answered."""
 
 
+@taking_keywords
 def similarities(
     pairs: Iterable[Sequence[object]],
     models: str | Sequence[str] = (),
     *,
     fuse: bool = False,
     weights: StrPath | None = None,
-    options: Mapping[str, object] | None = None,
-    db: StrPath | None = None,
-    subcorpus: Subcorpus | None = None,
-    load_plugins: Iterable[StrPath] = (),
+    settings: Settings,
 ) -> list[Similarity]:
     """Score pairs of words or phrases. Without models, word2vec trained on the store answers.
 
@@ -48,11 +47,12 @@ def similarities(
     if not all(0 < len(phrase) <= MAX_CHARACTERS for pair in spelled for phrase in pair):
         raise SemshiftError(f"a word or phrase must have from 1 to {MAX_CHARACTERS} characters.")
     fusion = Fusion.read(weights) if weights else None
-    if fusion and (models or options):
+    if fusion and (models or settings.options):
         raise SemshiftError("--weights names its own models and options. Leave out --model and -o.")
-    registry = Registry(load_plugins)
-    members = load_members(
-        fusion.models if fusion else models, fusion.options if fusion else options or {}, registry, db, subcorpus
+    members = (
+        load_members(fusion.models, replace(settings, options=fusion.options))
+        if fusion
+        else load_members(models, settings)
     )
     if not spelled:
         return []
@@ -71,20 +71,15 @@ def similarities(
     return rows
 
 
-def load_members(
-    models: str | Sequence[str],
-    options: Mapping[str, object],
-    registry: Registry,
-    db: StrPath | None,
-    subcorpus: Subcorpus | None,
-) -> list[Member]:
+def load_members(models: str | Sequence[str], settings: Settings) -> list[Member]:
+    registry = Registry(settings.load_plugins)
     listed = [models] if isinstance(models, str) else models
     names = [name.strip() for entry in listed for name in entry.split(",") if name.strip()]
     if names:
-        return [load_member(name, options, registry, db, subcorpus) for name in names if name != SUBSTRING]
+        return [load_member(name, registry, settings) for name in names if name != SUBSTRING]
     try:
-        if store_path(db).exists() or db:
-            return [load_member("w2v", options, registry, db, subcorpus)]
+        if settings.db or store_path().exists():
+            return [load_member(registry.offering(TrainsVectors), registry, settings)]
     except TooLittleText as error:
         log.warning("%s", error)
     log.warning("Only the substring rule can answer. Pass --model a file of word vectors, or a sentence encoder.")

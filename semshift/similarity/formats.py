@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from semshift import limits
-from semshift.errors import SemshiftError
-from semshift.files import Source, written_output
+from semshift.domain.errors import SemshiftError
+from semshift.io import limits
+from semshift.io.files import Source, written_output
 from semshift.similarity.vectors import WordVectors
 
-SUFFIXES = (".bin", ".vec", ".txt", ".w2v", ".model", ".kv", ".zip")
 _FASTTEXT = (793712314).to_bytes(4, "little")
 _PICKLE = b"\x80"
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from semshift.errors import SemshiftError
-from semshift.files import StrPath, written_output
+from semshift.domain.arrays import Floats
+from semshift.domain.errors import SemshiftError
+from semshift.domain.settings import StrPath
+from semshift.io.files import written_output
 from semshift.similarity.members import Member, substring_similarity
 
-Floats = NDArray[np.float64]
 NEAREST = 20
 PAIRS_PER_BATCH = 20_000
 FEATURES_PER_MODEL = 3
@@ -76,7 +76,7 @@ class Fusion:
 
 
 def fit_weights(evidence: Evidence, labels: Floats) -> list[float]:
-    """Newton's method, with a slight ridge. Labels may be anywhere from 0 to 1."""
+    """Newton's method, with a slight ridge. Ints may be anywhere from 0 to 1."""
     features = evidence.features()
     weights = np.zeros(features.shape[1])
     for _ in range(30):

@@ -1,29 +1,29 @@
 """The models that can answer how similar two words are."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 
-from semshift.errors import SemshiftError
-from semshift.files import StrPath, user_cache
-from semshift.options import Field, Options
-from semshift.registry import Registry
-from semshift.scoring.background import TEXT
-from semshift.scoring.loading import LoadedScorer
-from semshift.scoring.measures import unit_length
-from semshift.scoring.transformer import TransformerEncoder, TransformerOptions
+from semshift.domain.arrays import Vectors, unit_length
+from semshift.domain.errors import SemshiftError
+from semshift.domain.settings import Settings
+from semshift.domain.usage import Context
+from semshift.io.files import user_cache
+from semshift.neural.transformer import TransformerEncoder, TransformerOptions
+from semshift.plugin.options import Field, Options
+from semshift.plugin.registry import Registry
+from semshift.scoring.loaded import LoadedScorer
 from semshift.scoring.vector_cache import VectorCache, cache_key
-from semshift.similarity.formats import SUFFIXES, read_vectors
-from semshift.similarity.vectors import Floats, TrainsVectors, WordVectors
+from semshift.similarity.formats import read_vectors
+from semshift.similarity.vectors import TrainsVectors, WordVectors
 from semshift.store.corpus import Corpus
-from semshift.store.subcorpus import Subcorpus
 from semshift.store.words import dictionary_words
+from semshift.text.background import TEXT
 from semshift.text.spelling import fold, modern
-from semshift.usage import Context
 
 FUNCTION_WORDS = ("ADP", "CCONJ", "SCONJ", "PART")
 BACKGROUND_WORDS = 5_000
@@ -33,10 +33,10 @@ class Member(Protocol):
     name: str
 
     @property
-    def background(self) -> Floats:
+    def background(self) -> Vectors:
         """Unit vectors of common words, to tell a word that is near one word from a word that is near all."""
 
-    def embed(self, phrases: Sequence[str]) -> Floats:
+    def embed(self, phrases: Sequence[str]) -> Vectors:
         """A unit vector for each phrase; NaN for one that it does not know."""
 
 
@@ -64,10 +64,10 @@ class VectorMember:
         self.mean = vectors.units[:50_000].mean(0) * centre
 
     @cached_property
-    def background(self) -> Floats:
+    def background(self) -> Vectors:
         return unit_length(self.vectors.units[:BACKGROUND_WORDS] - self.mean)
 
-    def embed(self, phrases: Sequence[str]) -> Floats:
+    def embed(self, phrases: Sequence[str]) -> Vectors:
         found = np.full((len(phrases), self.vectors.matrix.shape[1]), np.nan, np.float32)
         for row, phrase in zip(found, map(fold, phrases), strict=True):
             words = phrase.split()
@@ -83,7 +83,7 @@ class VectorMember:
     def _listed(self, words: list[str]) -> int | None:
         return next((row for joint in ("::", "_") if (row := self.vectors.find(joint.join(words))) is not None), None)
 
-    def _word(self, word: str) -> Floats | None:
+    def _word(self, word: str) -> Vectors | None:
         """The word itself, else the commonest of the lemmas that it may be a form of."""
         row = self.vectors.find(word)
         if row is None:
@@ -107,41 +107,41 @@ class EncoderMember:
         self.cache = VectorCache(user_cache(), self.encoder.identity)
 
     @cached_property
-    def _common(self) -> Floats:
+    def _common(self) -> Vectors:
         forms = set(re.findall("[а-я]{3,}", fold(TEXT.read_text(encoding="utf-8"))))
         return self._encode(sorted({word.lemma for form in forms for word in dictionary_words(form)[:1]}))
 
     @cached_property
-    def background(self) -> Floats:
+    def background(self) -> Vectors:
         return unit_length(self._common - self._common.mean(0))
 
-    def embed(self, phrases: Sequence[str]) -> Floats:
+    def embed(self, phrases: Sequence[str]) -> Vectors:
         return unit_length(self._encode(phrases) - self._common.mean(0))
 
-    def _encode(self, phrases: Sequence[str]) -> Floats:
+    def _encode(self, phrases: Sequence[str]) -> Vectors:
         keys = [cache_key(phrase) for phrase in phrases]
         contexts = [Context.join("", phrase, "") for phrase in phrases]
         return unit_length(self.cache.fill(keys, contexts, partial(map, self.encoder.encode_contexts)))
 
 
-def load_member(
-    name: str, options: Mapping[str, object], registry: Registry, db: StrPath | None, subcorpus: Subcorpus | None
-) -> Member:
-    """A scorer that trains vectors on the store (`w2v`, `w2v:soviet`), a file of vectors, or a sentence encoder."""
+def load_member(name: str, registry: Registry, settings: Settings) -> Member:
+    """A scorer that trains vectors on the store (NAME or NAME:PERIOD), a file of vectors, or a sentence encoder."""
+    options = settings.options or {}
     plugin, _, period = name.partition(":")
     path = Path(name).expanduser()
     if plugin in registry.entries("scorer"):
         loaded = LoadedScorer(plugin, None, options, registry)
         scorer = loaded.scorer
-        with loaded.entry.blamed(), Corpus(db, subcorpus) as corpus:
+        with loaded.entry.blamed(), Corpus(settings.db, settings.subcorpus) as corpus:
             if not isinstance(scorer, TrainsVectors):
                 raise SemshiftError(
-                    f"{plugin} has no word vectors. Pass --model w2v, a file of vectors or a sentence encoder."
+                    f"{plugin} has no word vectors. Pass --model {registry.offering(TrainsVectors)}, "
+                    "a file of vectors or a sentence encoder."
                 )
             return VectorMember(
                 name, scorer.word_vectors(corpus, corpus.period(period) if period else None), centre=True
             )
-    if path.is_file() or path.suffix in (*SUFFIXES, ".gz"):
+    if path.is_file() or path.suffix in (*WordVectors.SUFFIXES, ".gz"):
         trust = FileOptions.parse({key: value for key, value in options.items() if key == "trust"}).trust
         return VectorMember(name, read_vectors(path, trust), centre=False)
     return EncoderMember(name)

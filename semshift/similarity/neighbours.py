@@ -5,22 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semshift.console import log
-from semshift.errors import SemshiftError, TooLittleText
-from semshift.files import StrPath
-from semshift.registry import Registry
-from semshift.scoring.loading import LoadedScorer
-from semshift.scoring.measures import unit_length
-from semshift.scoring.ranking import own_period
+from semshift.domain.arrays import unit_length
+from semshift.domain.console import log
+from semshift.domain.errors import SemshiftError, TooLittleText
+from semshift.domain.settings import Settings, taking_keywords
+from semshift.domain.words import Word
+from semshift.plugin.registry import Registry
+from semshift.scoring.loaded import LoadedScorer
+from semshift.scoring.pairs import own_period
 from semshift.similarity.vectors import HasVectors, TrainsVectors, WordVectors, split_key
 from semshift.store.corpus import Corpus
-from semshift.store.subcorpus import Subcorpus
-from semshift.store.words import Word, parse_word
+from semshift.store.words import parse_word
 
 COLUMNS = ("period", "rank", "neighbour", "similarity", "gained", "lost")
-DEFAULT_PLUGIN, DEFAULT_TOP = "w2v", 10
-VOCABULARY = 20_000
-"""Only this many common words can be neighbours: the vectors of rare ones are mostly noise."""
+DEFAULT_TOP = 10
 MARGIN = 3
 """A word is gained or lost only if the other period's list, this many times as long, lacks it."""
 
@@ -36,20 +34,22 @@ class Neighbour(NamedTuple):
     """It is not near in the period after. None in the last."""
 
 
+@taking_keywords
 def neighbours(
     word: str,
-    plugin: str = DEFAULT_PLUGIN,
+    plugin: str | LoadedScorer | None = None,
     *,
     top: int = DEFAULT_TOP,
     periods: Iterable[str] = (),
     model: str | None = None,
-    options: Mapping[str, object] | None = None,
-    db: StrPath | None = None,
-    subcorpus: Subcorpus | None = None,
-    load_plugins: Iterable[StrPath] = (),
+    settings: Settings,
 ) -> list[Neighbour]:
-    """The nearest words in these periods, or in all, oldest first."""
-    loaded = LoadedScorer(plugin, model, options, load_plugins)
+    """The nearest words in these periods, or in all, oldest first. By default, by the first scorer with vectors."""
+    if plugin is None:
+        registry = Registry(settings.load_plugins)
+        loaded = LoadedScorer(registry.offering(TrainsVectors), model, settings.options, registry)
+    else:
+        loaded = LoadedScorer.of(plugin, model, settings)
     scorer, spaces = loaded.scorer, {}
     with loaded.entry.blamed():
         if isinstance(scorer, HasVectors):
@@ -57,7 +57,7 @@ def neighbours(
             names = [own_period(scorer.periods, name) for name in periods] or scorer.periods
             spaces = {name: scorer.own_vectors(name) for name in names}
         elif isinstance(scorer, TrainsVectors):
-            with Corpus(db, subcorpus) as corpus:
+            with Corpus(settings.db, settings.subcorpus) as corpus:
                 target = corpus.word(word)
                 for name in list(map(corpus.period, periods)) or corpus.periods:
                     try:
@@ -65,7 +65,9 @@ def neighbours(
                     except TooLittleText as error:
                         log.warning("%s", error)
         else:
-            raise SemshiftError(f"{plugin} has no word vectors. Pass --plugin w2v.")
+            raise SemshiftError(
+                f"{loaded.entry.name} has no word vectors. Pass --plugin {loaded.registry.offering(TrainsVectors)}."
+            )
     if not (found := compare_neighbours(spaces, target, top)):
         raise SemshiftError(f"no period has a vector for '{target}'. Add texts, or pass --model pretrained vectors.")
     for name in sorted(spaces.keys() - {one.period for one in found}):
@@ -75,7 +77,8 @@ def neighbours(
 
 def kept_neighbours(corpus: Corpus, registry: Registry, word: Word, periods: Iterable[str]) -> list[Neighbour]:
     """The same from the default vectors that the store already has. It trains none."""
-    scorer = LoadedScorer(DEFAULT_PLUGIN, load_plugins=registry).scorer
+    scorer = LoadedScorer(registry.offering(TrainsVectors), load_plugins=registry).scorer
+    assert isinstance(scorer, TrainsVectors)
     spaces = {period: vectors for period in periods if (vectors := scorer.kept_vectors(corpus, period))}
     return compare_neighbours(spaces, word, DEFAULT_TOP)
 
@@ -102,7 +105,7 @@ def nearest(vectors: WordVectors, word: Word, count: int) -> dict[str, float]:
     row = vectors.find(*word)
     near: dict[str, float] = {}
     if row is not None:
-        cosines = unit_length(vectors.matrix[:VOCABULARY]) @ unit_length(vectors.matrix[row])
+        cosines = unit_length(vectors.matrix[: vectors.COMMON]) @ unit_length(vectors.matrix[row])
         for other in np.argsort(-cosines).tolist():
             lemma, pos = split_key(vectors.keys[other])
             if lemma != word.lemma and lemma[:1].isalpha() and (pos != "PROPN" or word.pos == "PROPN"):

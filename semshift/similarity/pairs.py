@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from semshift.files import Source, StrPath
-from semshift.tables import has_columns, parse_number, read_records, read_rows
+from semshift.domain.settings import StrPath
+from semshift.io.files import Source
+from semshift.io.tables import has_columns, parse_number, read_records, read_rows
 
 PAIR_COLUMNS = {"word1": ("word1", "word_1", "слово1", "слово_1"), "word2": ("word2", "word_2", "слово2", "слово_2")}
 _COLUMNS = PAIR_COLUMNS | {"sim": ("sim", "similarity", "score")}

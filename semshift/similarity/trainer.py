@@ -1,15 +1,17 @@
 """`semshift train fusion`: weights for several models, from labelled pairs."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from semshift.console import log
-from semshift.errors import SemshiftError
-from semshift.options import Field, Options
+from semshift.domain.console import log
+from semshift.domain.errors import SemshiftError
+from semshift.plugin.hooks import RegisterTrainer, hookimpl
+from semshift.plugin.options import Field, Options
 
 if TYPE_CHECKING:
-    from semshift.training import Job
+    from semshift.plugin.jobs import Job
 
 
 class FusionOptions(Options):
@@ -51,11 +53,16 @@ def train_fusion(job: "Job", options: FusionOptions) -> Path:
         raise SemshiftError(
             "a file of weights cannot carry trust to others. Export the gensim model in word2vec format."
         )
-    members = load_members(options.models, settings, job.registry, job.db, job.subcorpus)
+    members = load_members(options.models, replace(job.settings, options=settings))
     if not members:
-        raise SemshiftError("fusion needs a model beside the substring rule. Pass -o models=w2v, or others.")
+        raise SemshiftError("fusion needs a model beside the substring rule. Name some in -o models=.")
     log.info(f"Fitting on {len(pairs):,} pairs.")
     evidence = compare(members, [(spell(pair.first), spell(pair.second)) for pair in pairs], with_hubness=True)
     output = job.output or Path("fusion.json")
     Fusion([member.name for member in members], settings, fit_weights(evidence, labels)).write(output)
     return output
+
+
+@hookimpl
+def register_trainers(register: RegisterTrainer) -> None:
+    register("fusion", train_fusion, FusionOptions)

@@ -5,19 +5,17 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, ClassVar, Protocol, runtime_checkable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from semshift.scoring.measures import unit_length
+from semshift.domain.arrays import Vectors, unit_length
 from semshift.text.spelling import fold
 from semshift.text.tags import read_tag
 
 if TYPE_CHECKING:
     from semshift.store.corpus import Corpus
 
-Floats = NDArray[np.float32]
 _TAGGED = re.compile(r"(.+)_([A-Z]+)")
 
 
@@ -32,10 +30,14 @@ def split_key(key: str) -> tuple[str, str | None]:
 
 @dataclass(frozen=True)
 class WordVectors:
+    SUFFIXES: ClassVar[tuple[str, ...]] = (".bin", ".vec", ".txt", ".w2v", ".model", ".kv", ".zip")
+    COMMON: ClassVar[int] = 20_000
+    """Only this many words can be neighbours: the vectors of rare ones are mostly noise."""
+
     keys: list[str]
     """Commonest first."""
-    matrix: Floats
-    guess: Callable[[str], Floats] | None = None
+    matrix: Vectors
+    guess: Callable[[str], Vectors] | None = None
     """fastText's vector for a word that it never saw. Good for similarity, but no evidence of a period's usage."""
 
     @cached_property
@@ -47,7 +49,7 @@ class WordVectors:
         return rows
 
     @cached_property
-    def units(self) -> Floats:
+    def units(self) -> Vectors:
         return unit_length(self.matrix)
 
     @cached_property

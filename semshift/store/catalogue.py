@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from semshift.authors import people
-from semshift.files import StrPath
-from semshift.periods import cited_date
+from semshift.domain.authors import people
+from semshift.domain.periods import cited_date
+from semshift.domain.settings import StrPath
+from semshift.domain.subcorpus import Subcorpus
 from semshift.store.corpus import Corpus
-from semshift.store.subcorpus import Subcorpus
 
 
 class Listed(NamedTuple):
@@ -28,7 +28,7 @@ class Listed(NamedTuple):
 def list_documents(db: StrPath | None, subcorpus: Subcorpus, period: str | None) -> list[Listed]:
     """Those that no period takes are listed too."""
     with Corpus(db) as corpus:
-        chosen = set(subcorpus.select(corpus.connection)) if subcorpus else None
+        chosen = set(corpus.select(subcorpus)) if subcorpus else None
         period = period and corpus.period(period)
         rows = corpus.sql(
             f"SELECT {', '.join(Listed._fields[:-1])}, first_year, last_year, year FROM documents ORDER BY id"

@@ -6,18 +6,17 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from semshift.console import progress
+from semshift.domain.console import progress
 from semshift.store.location import NO_EXTENSIONS
-from semshift.text.spelling import FOLDED_FORM_SQL
 
 MEMORY = "1GB"
-_FORMS = f"SELECT {FOLDED_FORM_SQL} FROM"
 _PERIODS = "SELECT coalesce(period, '') FROM"
 _KEPT_ROWS = {
     "documents": "id NOT IN (FROM leaving)",
     **dict.fromkeys(("sentences", "tokens", "counts", "marks", "sketches"), "document_id NOT IN (FROM leaving)"),
     "analyses": "id IN (SELECT DISTINCT unnest(analysis_ids) FROM fresh.sentences)",
-    "corrections": f"form IN ({_FORMS} fresh.analyses) OR form NOT IN ({_FORMS} old.analyses)",
+    "corrections": "form IN (SELECT folded FROM old.folded_analyses SEMI JOIN fresh.analyses USING (id))"
+    " OR form NOT IN (SELECT folded FROM old.folded_analyses)",
     "periods": f"first_year > 0 OR name IN ({_PERIODS} fresh.documents) OR name NOT IN ({_PERIODS} old.documents)",
 }
 """In the order of copying."""
@@ -43,7 +42,7 @@ def copy_store(source: Path, target: Path, without: Collection[int] = ()) -> Non
             for schema, table, rows in tables:
                 name = ".".join('"' + part.replace('"', '""') + '"' for part in (schema, table))
                 kept = _KEPT_ROWS.get(table) if without and schema == "main" else None
-                # A join may reorder rows, and their order is the store's only index. A filter on a mark does not.
+                # Filtered, not joined: the order of the rows is the store's only index.
                 execute(f"INSERT INTO fresh.{name} FROM old.{name} WHERE {kept or 'true'}")
                 bar.update(rows)
         execute("CHECKPOINT fresh")  # Closing would hide a failure.

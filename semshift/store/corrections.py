@@ -3,14 +3,16 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from semshift.errors import SemshiftError, unknown
-from semshift.files import Source, StrPath
-from semshift.store import tables
+from semshift.domain.errors import SemshiftError, unknown
+from semshift.domain.settings import StrPath
+from semshift.domain.words import UNIVERSAL
+from semshift.io.files import Source
+from semshift.io.tables import read_records
+from semshift.io.wordlists import clean_cell
+from semshift.store import schema
 from semshift.store.edits import editing
-from semshift.tables import read_records
 from semshift.text.spelling import normalise
-from semshift.text.tags import NOT_WORDS, UNIVERSAL
-from semshift.wordlists import clean_cell
+from semshift.text.tags import NOT_WORDS
 
 COLUMNS = {
     "form": ("form", "форма", "словоформа", "word", "слово"),
@@ -34,7 +36,7 @@ def correct(
     if lemma is not None:
         _store([_checked(form, lemma, pos or "", instead_of or "")], db)
         return
-    table, form = tables.corrections, normalise(clean_cell(form))
+    table, form = schema.corrections, normalise(clean_cell(form))
     with editing(db) as writer:
         if not writer.connection.execute(table.select().where(table.c.form == form)).first():
             raise SemshiftError(f"'{form}' has no correction. `semshift correct` lists them.")
@@ -62,7 +64,7 @@ def correct_from(table: StrPath, db: StrPath | None = None) -> int:
 def _checked(form: str, lemma: str, pos: str, instead_of: str) -> Correction:
     form, lemma, instead_of = (normalise(clean_cell(word)) for word in (form, lemma, instead_of))
     pos = clean_cell(pos).upper()
-    if not (form and lemma):
+    if not (form and lemma and (form + lemma).isprintable()):
         raise SemshiftError("a correction needs a form and a lemma, as in: стали сталь")
     if pos and pos not in UNIVERSAL - set(NOT_WORDS):
         raise unknown("part of speech", pos, UNIVERSAL - set(NOT_WORDS))

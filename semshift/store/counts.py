@@ -1,12 +1,9 @@
 """Counting chosen lemmas or forms, without reading the counts of all the others."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from semshift.text.spelling import FOLDED_FORM_SQL
-
-if TYPE_CHECKING:
-    from semshift.store.corpus import Corpus
+from semshift.store.views import Views
 
 FEW_CLUSTERS = 30
 """Up to this many lemmas, zone maps skip most of a table. Past it, checking them costs more than it saves."""
@@ -29,16 +26,16 @@ def among(column: str, values: Collection[str]) -> tuple[str, list[str]]:
     return condition, ["\x1f".join(values)]
 
 
-def count_by(corpus: "Corpus", column: str, values: Collection[str], groups: str) -> list[tuple[Any, ...]]:
+def count_by(corpus: Views, column: str, values: Collection[str], groups: str) -> list[tuple[Any, ...]]:
     """`groups` and their counts, where the lemma or the form is among `values`.
 
     The `document_counts` view gives the same, but for a list DuckDB joins all of it before it filters.
     """
     execute = corpus.connection.execute
-    condition, parameters = among(FOLDED_FORM_SQL if column == "form" else column, values)
+    condition, parameters = among("folded" if column == "form" else column, values)
     execute(
         f"""CREATE OR REPLACE TEMP TABLE counted AS
-        SELECT id, cluster, lemma, pos, feats, {FOLDED_FORM_SQL} AS form FROM analyses WHERE {condition}""",
+        SELECT id, cluster, lemma, pos, feats, folded AS form FROM folded_analyses WHERE {condition}""",
         parameters,
     )
     clusters = [cluster for (cluster,) in execute("SELECT DISTINCT cluster FROM counted").fetchall()]

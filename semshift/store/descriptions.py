@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
-from semshift.periods import Period, Years, period_of
+from semshift.domain.periods import Period, Years, period_of
 
 DocumentRow = dict[str, Any]
 """A row of `documents`."""
@@ -66,3 +66,8 @@ def cite(row: DocumentRow) -> str:
     """For messages."""
     known = ", ".join(str(row[name]) for name in ("author", "title", "year") if row[name])
     return f"document {row['id']} ({known + '; ' if known else ''}{row['source']})"
+
+
+def storable(text: str) -> str:
+    """File names and JSON can hold lone surrogates, which UTF-8 cannot."""
+    return text.encode(errors="replace").decode()

@@ -1,30 +1,20 @@
-"""Changing a store: its periods, documents and tags."""
+"""Changing a store: its periods and documents."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import pyarrow as pa
 from sqlalchemy import select
 
-from semshift.console import log, progress
-from semshift.errors import SemshiftError
-from semshift.execution import Executor
-from semshift.files import StrPath
-from semshift.periods import Period, Years, check_periods, exact_year, parse_date, parse_range, period_of
-from semshift.readers.document import Document, Mark
-from semshift.readers.fields import stated
-from semshift.registry import DEFAULT_TAGGER, Registry
-from semshift.store import tables
-from semshift.store.arrivals import storable
-from semshift.store.descriptions import DocumentRow, edited
-from semshift.store.loading import Pending, TaggerRecipe, load
+from semshift.domain.console import log
+from semshift.domain.errors import SemshiftError
+from semshift.domain.periods import Period, check_periods, exact_year, parse_date, parse_range
+from semshift.domain.settings import StrPath
+from semshift.store import schema
+from semshift.store.descriptions import DocumentRow, edited, storable
 from semshift.store.location import existing_store
-from semshift.store.schema import rewrite, writable, write_periods
+from semshift.store.opening import rewrite, writable, write_periods
 from semshift.store.writer import Writer
-from semshift.text.passages import letters_of, sketch
-
-RETAG_WORDS_PER_READ = 1_000_000
 
 
 def set_periods(
@@ -38,11 +28,7 @@ def set_periods(
         drawn = [*(writer.periods() if add else ()), *periods]
         check_periods(drawn)
         write_periods(writer.connection, drawn)
-        rows = writer.duckdb.execute("SELECT id, first_year, last_year, label FROM documents").fetchall()
-        names = [period_of(first and Years(first, last), label, drawn) for _, first, last, label in rows]
-        moves = {"id": pa.array([row[0] for row in rows], pa.int32()), "name": pa.array(names, pa.string())}
-        writer.duckdb.register("moves", pa.table(moves))
-        writer.duckdb.execute("UPDATE documents SET period = moves.name FROM moves WHERE moves.id = documents.id")
+        writer.describe([edited(row, {}, drawn) for row in writer.documents()])
 
 
 def set_documents(
@@ -57,7 +43,7 @@ def set_documents(
     """Edit documents' metadata; an empty text clears a field. It stands until the source itself changes that field."""
     named = {"author": author, "genre": genre, "title": title}
     changes: dict[str, Any] = {
-        name: storable(stated(value)) or None for name, value in named.items() if value is not None
+        name: storable(" ".join(value.split())) or None for name, value in named.items() if value is not None
     }
     if year is not None:
         years = parse_date(str(year))
@@ -78,11 +64,11 @@ def remove_documents(ids: Iterable[int], db: StrPath | None = None) -> int:
     path = existing_store(db)
     with editing(path) as writer:
         rows = _chosen(writer, ids)
-        corrected = set(writer.connection.scalars(select(tables.corrections.c.form)))
+        corrected = set(writer.connection.scalars(select(schema.corrections.c.form)))
     if rows:
         rewrite(path, without=[row["id"] for row in rows])
     with editing(path) as writer:
-        idle = sorted(corrected.difference(writer.connection.scalars(select(tables.corrections.c.form))))
+        idle = sorted(corrected.difference(writer.connection.scalars(select(schema.corrections.c.form))))
     if idle:
         log.info("Forgot the corrections of forms that only these texts had: %s.", ", ".join(idle))
     return len(rows)
@@ -94,51 +80,6 @@ def _chosen(writer: Writer, ids: Iterable[int]) -> list[DocumentRow]:
     if missing := wanted.difference(row["id"] for row in rows):
         raise SemshiftError(f"there is no document {min(missing)}. `semshift documents` lists them.")
     return rows
-
-
-def retag(
-    db: StrPath | None = None,
-    *,
-    tagger: str = DEFAULT_TAGGER,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    load_plugins: Iterable[StrPath] = (),
-) -> int:
-    """Tag again the documents that another tagger or version tagged. Returns how many. Files' own tags stay."""
-    recipe = TaggerRecipe.find(tagger, Registry(load_plugins))
-    with writable(existing_store(db)) as connection:
-        with connection.begin():
-            rows = [row for row in Writer(connection).documents() if row["tagger"] not in (None, str(recipe))]
-        with progress("Tagging", len(rows), "documents") as bar, Executor(jobs, scheduler, recycle=True) as executor:
-            writer = Writer(connection)
-            pending = _read_back(writer, rows, str(recipe))
-            load(writer, pending, recipe, executor, lambda done, _: bar.update(len(done)))
-    return len(rows)
-
-
-def _read_back(writer: Writer, rows: list[dict[str, Any]], version: str) -> Iterator[Pending]:
-    group: list[dict[str, Any]] = []
-    words = 0
-    for row in rows:
-        group.append(row)
-        words += row["words"]
-        if words < RETAG_WORDS_PER_READ and row is not rows[-1]:
-            continue
-        span = [group[0]["id"], group[-1]["id"]]
-        lines: dict[int, list[str]] = {}
-        marks: dict[int, list[Mark]] = {}
-        with writer.connection.begin():
-            query = "SELECT document_id, {} FROM {} WHERE document_id BETWEEN ? AND ? ORDER BY {}"
-            for owner, text in writer.duckdb.execute(query.format("text", "sentences", "id"), span).fetchall():
-                lines.setdefault(owner, []).append(text)
-            for owner, *mark in writer.duckdb.execute(
-                query.format("first, last, lemma, pos", "marks", "ALL"), span
-            ).fetchall():
-                marks.setdefault(owner, []).append(Mark(*mark))
-        for stored in group:
-            document = Document("\n".join(lines.get(stored["id"], ())), "sentences", marks=marks.get(stored["id"], ()))
-            yield Pending(document, stored | {"tagger": version}, sketch(letters_of(document.text)), replaces=True)
-        group, words = [], 0
 
 
 @contextmanager

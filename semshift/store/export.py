@@ -7,11 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from semshift.console import progress
-from semshift.errors import unknown
-from semshift.files import StrPath, written_output
+from semshift.domain.console import progress
+from semshift.domain.errors import unknown
+from semshift.domain.settings import StrPath
+from semshift.domain.subcorpus import Subcorpus
+from semshift.io.files import written_output
 from semshift.store.corpus import Corpus
-from semshift.store.subcorpus import Subcorpus
 
 VIEWS = ("lemma_frequencies", "form_frequencies", "occurrences")
 SENTENCES_PER_GROUP = 40_000
@@ -21,8 +22,8 @@ def export_parquet(
     folder: StrPath, views: Sequence[str] = VIEWS, *, db: StrPath | None = None, subcorpus: Subcorpus | None = None
 ) -> list[Path]:
     """Write each view to FOLDER/VIEW.parquet. Occurrences are in the order of the texts."""
-    for view in set(views) - set(VIEWS):
-        raise unknown("view", view, VIEWS)
+    if strange := set(views) - set(VIEWS):
+        raise unknown("view", min(strange), VIEWS)
     paths = [Path(folder, f"{view}.parquet") for view in views]
     with Corpus(db, subcorpus) as corpus:
         for view, path in zip(views, paths, strict=True):

@@ -2,22 +2,20 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from semshift.store.corpus import Corpus
+from semshift.store.views import Views
 
 SENTENCES_PER_BATCH = 200_000
 
 
-def write_lines(corpus: "Corpus", path: Path, period: str | None, key: str, shortest: int) -> Counter[str]:
+def write_lines(corpus: Views, path: Path, period: str | None, key: str, shortest: int) -> Counter[str]:
     import pyarrow as pa
     import pyarrow.compute as pc
 
     execute = corpus.connection.execute
-    table = execute(f"SELECT id, replace({key}, ' ', '::') AS key FROM analyses ORDER BY id").to_arrow_table()
+    table = execute(f"SELECT id, replace({key}, ' ', '::') AS key FROM folded_analyses ORDER BY id").to_arrow_table()
     keys = table["key"].combine_chunks().dictionary_encode()
     numbers = np.full(pc.max(table["id"]).as_py() + 1, -1, np.int32)
     numbers[table["id"].to_numpy()] = keys.indices.fill_null(-1).to_numpy()

@@ -6,8 +6,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from semshift.errors import SemshiftError
-from semshift.files import StrPath
+from semshift.domain.errors import SemshiftError
+from semshift.domain.settings import StrPath
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -7,18 +7,16 @@ not depend on which other words are asked for, and a smaller sample is the start
 import math
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from semshift.periods import cited_date
+from semshift.domain.periods import cited_date
+from semshift.domain.usage import Token, Usage
+from semshift.domain.words import Word
 from semshift.store.counts import among, only_clusters
-from semshift.store.words import Word
-from semshift.usage import Token, Usage
-
-if TYPE_CHECKING:
-    from semshift.store.corpus import Corpus
+from semshift.store.views import Views
 
 CANDIDATES = 10_000
 """A commoner word is thinned at random to about this many occurrences before they are put in order."""
@@ -31,7 +29,7 @@ Columns = dict[str, NDArray[Any]]
 
 
 def sample(
-    corpus: "Corpus",
+    corpus: Views,
     words: Sequence[Word],
     periods: Sequence[str],
     limit: int,
@@ -68,7 +66,7 @@ def sample(
     return samples
 
 
-def sample_sentences(corpus: "Corpus", period: str, words: int, seed: int) -> list[tuple[str, tuple[Token, ...]]]:
+def sample_sentences(corpus: Views, period: str, words: int, seed: int) -> list[tuple[str, tuple[Token, ...]]]:
     rows = corpus.sql("SELECT id, sentences FROM period_documents WHERE period = ?", [period])
     documents, sizes = np.array(rows).T
     query = "SELECT min(id) AS id FROM sentences WHERE document_id IN (FROM wanted) GROUP BY digest"
@@ -81,7 +79,7 @@ def sample_sentences(corpus: "Corpus", period: str, words: int, seed: int) -> li
 
 
 def read_usages(
-    corpus: "Corpus", sentence_ids: NDArray[Any], positions: NDArray[Any], starts: NDArray[Any]
+    corpus: Views, sentence_ids: NDArray[Any], positions: NDArray[Any], starts: NDArray[Any]
 ) -> list[Usage]:
     few = len(sentence_ids) <= FEW_SENTENCES
     condition = f"list_contains({sentence_ids.tolist()}, id)" if few else "id IN (FROM wanted)"
@@ -119,7 +117,7 @@ def read_usages(
     return usages
 
 
-def _occurrences(corpus: "Corpus", words: list[Word], periods: list[str], names: bool, marked_only: bool) -> Columns:
+def _occurrences(corpus: Views, words: list[Word], periods: list[str], names: bool, marked_only: bool) -> Columns:
     places = {word: place for place, word in enumerate(words)}
     if names:
         places = {Word(word.lemma, "PROPN"): place for word, place in places.items() if word.pos == "NOUN"} | places
@@ -178,7 +176,7 @@ def _scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
     return values ^ values >> np.uint64(31)
 
 
-def _digests(corpus: "Corpus", sentence_ids: NDArray[Any]) -> Columns:
+def _digests(corpus: Views, sentence_ids: NDArray[Any]) -> Columns:
     return corpus.arrays(
         "SELECT id, digest FROM sentences WHERE id IN (FROM wanted) ORDER BY id", wanted={"id": sentence_ids}
     )

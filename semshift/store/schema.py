@@ -1,174 +1,118 @@
-"""Opening a store for writing: creating it, migrating it to the newest schema, or replacing it with a copy."""
+"""The store's tables. Users query the views in db/views.sql, which are the stable interface."""
 
-import os
-import shutil
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
-from importlib.resources import files
-from pathlib import Path
-from typing import Any
+from sqlalchemy import ARRAY, BigInteger, Boolean, Column, Integer, LargeBinary, MetaData, SmallInteger, String, Table
 
-import duckdb
-from filelock import FileLock
-from sqlalchemy import URL, Connection, NullPool, create_engine, insert
-from sqlalchemy.exc import DBAPIError
+# No keys anywhere: they make bulk inserts 8 to 27 times slower, and block later migrations.
+metadata = MetaData()
 
-from semshift.console import log
-from semshift.errors import SemshiftError
-from semshift.files import written_atomically
-from semshift.periods import DEFAULT_PERIODS, Period
-from semshift.store import location, tables
-from semshift.store.compaction import copy_store
-from semshift.store.location import NO_EXTENSIONS, cache_folder, cannot_open, revision_of, view_statements
+periods = Table(
+    "periods",
+    metadata,
+    Column("name", String, nullable=False),
+    Column("place", Integer, nullable=False),
+    Column("first_year", SmallInteger),
+    Column("last_year", SmallInteger),
+)
 
-MIGRATIONS = files("semshift.migrations")
-LOCK = "writer.lock"
-WRITER_SETTINGS = {
-    # Past this DuckDB spills to disk and drops cached blocks, which keeps ingest's memory flat.
-    "memory_limit": "200MB",
-    # Each thread needs buffers of its own, and the cores are busy tagging.
-    "threads": 2 if (os.cpu_count() or 1) > 4 else 1,
-}
-MIGRATION_SETTINGS = {"memory_limit": "1GB", "threads": min(4, os.cpu_count() or 1)}
+documents = Table(
+    "documents",
+    metadata,
+    Column("id", Integer, nullable=False),
+    Column("digest", String, nullable=False),  # Of the text alone: see text/digests.py.
+    Column("period", String),  # Follows from the next three; null if no period takes it.
+    Column("first_year", SmallInteger),
+    Column("last_year", SmallInteger),
+    Column("label", String),
+    Column("year", SmallInteger),
+    Column("author", String),
+    Column("title", String),
+    Column("genre", String),
+    Column("source", String, nullable=False),
+    Column("shuffled", Boolean, nullable=False),
+    Column("demo", Boolean, nullable=False),
+    Column("tagger", String),  # Null if the file brought its own tokens and tags.
+    Column("sentences", Integer, nullable=False),
+    Column("words", Integer, nullable=False),
+    Column("twin", Integer),  # Numbers the documents that have one text, from 0.
+    Column("checksum", String),  # Of the text exactly as it was last read.
+    Column("path", String),  # The source in full, by which a later ingest knows it.
+    Column("stated", String),  # Once a user has edited the metadata: the source's own, as JSON.
+)
 
+sentences = Table(
+    "sentences",
+    metadata,
+    Column("id", Integer, nullable=False),
+    Column("document_id", Integer, nullable=False),
+    Column("digest", BigInteger, nullable=False),  # Finds duplicates without reading the text.
+    Column("text", String, nullable=False),
+    Column("analysis_ids", ARRAY(Integer), nullable=False),  # Every token, in order.
+)
 
-@contextmanager
-def writable(path: Path) -> Iterator[Connection]:
-    """The one writer's connection, with no transaction open."""
-    with ExitStack() as stack:
-        with _turn(path):
-            connection = stack.enter_context(_connect(path))
-        yield connection
+# Each distinct pairing of a form with a tag.
+analyses = Table(
+    "analyses",
+    metadata,
+    Column("id", Integer, nullable=False),
+    Column("cluster", Integer, nullable=False),  # A hash of tagged_lemma.
+    Column("form", String, nullable=False),
+    Column("modern", String, nullable=False),
+    Column("tagged_lemma", String, nullable=False),
+    Column("tagged_pos", String, nullable=False),
+    Column("lemma", String, nullable=False),  # As tagged, unless corrected.
+    Column("pos", String, nullable=False),
+    Column("feats", String, nullable=False),
+    Column("gram_case", String),
+    Column("gram_number", String),
+)
 
+# The next two are written in long runs sorted by cluster, so that DuckDB's zone maps find a lemma.
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("cluster", Integer, nullable=False),
+    Column("analysis_id", Integer, nullable=False),
+    Column("document_id", Integer, nullable=False),
+    Column("sentence_id", Integer, nullable=False),
+    Column("position", SmallInteger, nullable=False),
+    Column("start", Integer, nullable=False),  # In its document's characters, which no tagger moves.
+)
 
-def rewrite(path: Path, without: Collection[int]) -> None:
-    """Replace the store with a copy that lacks these documents, and empty its cache."""
-    with _turn(path), _replacing(path) as scratch:
-        copy_store(path, scratch, without)
-        for cache in {cache_folder(path), cache_folder(path.resolve())}:
-            for kept in cache.glob("*"):
-                if kept.is_dir() and not kept.is_symlink():
-                    shutil.rmtree(kept)
-                elif kept.name != LOCK:
-                    kept.unlink()
+counts = Table(
+    "counts",
+    metadata,
+    Column("cluster", Integer, nullable=False),
+    Column("analysis_id", Integer, nullable=False),
+    Column("document_id", Integer, nullable=False),
+    Column("count", Integer, nullable=False),
+)
 
+# Targets that a file pointed out. `first` and `last` count the sentence's characters other than spaces.
+marks = Table(
+    "marks",
+    metadata,
+    Column("document_id", Integer, nullable=False),
+    Column("sentence_id", Integer, nullable=False),
+    Column("position", SmallInteger, nullable=False),
+    Column("first", Integer, nullable=False),
+    Column("last", Integer, nullable=False),
+    Column("lemma", String, nullable=False),
+    Column("pos", String, nullable=False),
+)
 
-@contextmanager
-def _turn(path: Path) -> Iterator[None]:
-    """The store in today's format, while no other writer may open it: it could be a file that is being replaced."""
-    _check_writable(path, None if _is_blank(path) else _revision(path))
-    with _explaining_failures(path), FileLock(cache_folder(path.resolve()) / LOCK):
-        if _is_blank(path):
-            with written_atomically(path.resolve()) as scratch, _finishing(scratch) as connection:
-                migrate(connection)
-                write_periods(connection, list(DEFAULT_PERIODS))
-        elif _revision(path) != location.REVISION:
-            log.info("Bringing %s up to this version's format.", path)
-            with _replacing(path) as scratch:
-                draft = Path(shutil.copyfile(path, scratch.with_name(f"draft-{scratch.name}")))
-                with _finishing(draft, MIGRATION_SETTINGS) as connection:
-                    migrate(connection)
-                copy_store(draft, scratch)
-        yield
+corrections = Table(
+    "corrections",
+    metadata,
+    Column("form", String, nullable=False),
+    Column("lemma", String, nullable=False),
+    Column("pos", String),
+    Column("instead_of", String),  # If set, only where the tagger chose this lemma.
+)
 
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
-    """A stopped run leaves the store as it was."""
-    with _connect(path) as connection:  # Fails if it is in use, and folds its log into it.
-        connection.exec_driver_sql("CHECKPOINT")
-    with written_atomically(path.resolve(), abandoned_after=0) as scratch:
-        yield scratch
-        shutil.copymode(path, scratch)
-
-
-@contextmanager
-def _finishing(scratch: Path, settings: Mapping[str, object] = WRITER_SETTINGS) -> Iterator[Connection]:
-    """A connection to a file that is about to be moved, and must leave no log behind."""
-    with _connection(scratch, settings) as connection:
-        yield connection
-        connection.commit()
-        connection.exec_driver_sql("CHECKPOINT")  # Closing would hide a failure.
-
-
-def _revision(path: Path) -> str:
-    try:
-        # Read-only: merely opening it to write could change a file that is not ours to change.
-        with duckdb.connect(path.resolve(), read_only=True, config=NO_EXTENSIONS) as reader:
-            return revision_of(path, reader)
-    except duckdb.Error as error:
-        raise cannot_open(path, error) from error
-
-
-def _check_writable(path: Path, revision: str | None) -> None:
-    place = path.resolve()
-    if "?" in str(place):  # DuckDB takes what follows for a URL's query, and puts its log elsewhere.
-        raise SemshiftError(
-            f"DuckDB cannot write to {place}, since the path has a '?'. Rename it, or pass --db another."
-        )
-    for part in (place, place.parent) if revision else ():
-        if not (os.access(part, os.W_OK) and part.stat().st_mode & 0o222):
-            need = "" if revision == location.REVISION else " is in an older format and must be upgraded, but it"
-            where = "is read-only" if part == place else "is in a read-only folder"
-            raise SemshiftError(f"{path}{need} {where}. Allow writing there, or pass --db a writable copy.")
-
-
-def _is_blank(path: Path) -> bool:
-    return not path.exists() or not path.stat().st_size
-
-
-def write_periods(connection: Connection, periods: list[Period]) -> None:
-    connection.execute(tables.periods.delete())
-    # Periods with years come first, oldest first; the rest stay in the order given.
-    ordered = sorted(periods, key=lambda period: (period.years is None, period.years or ()))
-    for place, (name, years) in enumerate(ordered):
-        first, last = years or (None, None)
-        connection.execute(insert(tables.periods).values(name=name, place=place, first_year=first, last_year=last))
-
-
-@contextmanager
-def _connect(path: Path) -> Iterator[Connection]:
-    with _explaining_failures(path), _connection(path, WRITER_SETTINGS) as connection:
-        yield connection
-
-
-def _connection(path: Path, settings: Mapping[str, object]) -> Connection:
-    engine = create_engine(
-        URL.create("duckdb", database=str(path.resolve())),
-        poolclass=NullPool,
-        pool_reset_on_return=None,  # After a failed write, its rollback would log a traceback.
-        connect_args={"config": {**NO_EXTENSIONS, **settings}},
-    )
-    try:
-        connection = engine.connect()
-    except DBAPIError as error:
-        raise cannot_open(path, Exception(error.orig)) from error
-    driver: Any = connection.connection.driver_connection
-    driver.execute("SET enable_progress_bar = false")  # It would draw on stdout.
-    return connection
-
-
-@contextmanager
-def _explaining_failures(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (DBAPIError, duckdb.Error) as error:
-        first: BaseException = error
-        while isinstance(first.__context__, DBAPIError | duckdb.Error):  # Later errors only say that it failed.
-            first = first.__context__
-        reason = str(first).partition("\n")[0]
-        raise SemshiftError(
-            f"cannot write to {path} ({reason}). What was stored before is safe. "
-            "Check the free space, and run it again."
-        ) from error
-
-
-def migrate(connection: Connection) -> None:
-    from alembic import command
-    from alembic.config import Config
-
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, "head")
-    for statement in view_statements():
-        connection.exec_driver_sql(statement)
+# A few hashed passages of each document, by which a copy finds it: see text/passages.py.
+sketches = Table(
+    "sketches",
+    metadata,
+    Column("document_id", Integer, nullable=False),
+    Column("passages", LargeBinary, nullable=False),
+)

@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from semshift.errors import SemshiftError
-from semshift.store.corpus import Corpus
-from semshift.store.words import Word
-from semshift.text.dictionary import analyser, inflections, is_known
-from semshift.text.spelling import fold
+from semshift.domain.errors import SemshiftError
+from semshift.domain.words import Word
+from semshift.store.views import Views
+from semshift.text.dictionary import inflections, is_known, parses
 
 PLURAL_SHARE, BARE_SHARE = 1 / 3, 0.9
 _CANDIDATES = """
@@ -31,7 +30,7 @@ _CANDIDATES = """
 
 
 def frequent_words(
-    corpus: Corpus, pos: str, periods: Sequence[str], least: int, top: int, band: str | None = None
+    corpus: Views, pos: str, periods: Sequence[str], least: int, top: int, band: str | None = None
 ) -> list[Word]:
     """The words that are commonest in the period where they are second commonest, so that they can be compared.
 
@@ -59,16 +58,16 @@ def frequent_words(
 
 def _often_mistagged(lemma: str, plural: float, bare: float) -> bool:
     """A noun that is hardly ever declined, and is spelt as another part of speech, is mostly that: суть, 'they are'."""
-    homograph = bare >= BARE_SHARE and any("NOUN" not in parse[1] for parse in analyser().parse(lemma))
+    homograph = bare >= BARE_SHARE and any("NOUN" not in parse.tag for parse in parses(lemma))
     return homograph or (plural >= PLURAL_SHARE and _shares_its_plural(lemma))
 
 
 def _shares_its_plural(lemma: str) -> bool:
     """As мощь does with мощи, 'relics', and провод with проводы. Taggers mix such pairs up."""
-    own = (parse for parse in analyser().parse(lemma) if "NOUN" in parse[1] and fold(parse[2]) == lemma)
-    plurals = {form for parse in own for form, tag, *_ in inflections(parse) if {"plur", "nomn"} in tag}
+    own = (parse for parse in parses(lemma) if "NOUN" in parse.tag and parse.lemma == lemma)
+    plurals = {one.form for parse in own for one in inflections(parse) if {"plur", "nomn"} in one.tag}
     return any(
-        {"NOUN", "Pltm", "nomn"} in tag and not {"Geox", "Surn"} & tag.grammemes and fold(cited) != lemma
+        {"NOUN", "Pltm", "nomn"} in other.tag and not {"Geox", "Surn"} & other.tag.grammemes and other.lemma != lemma
         for plural in plurals
-        for _, tag, cited, *_ in analyser().parse(plural)
+        for other in parses(plural)
     )

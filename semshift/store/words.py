@@ -3,28 +3,18 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from semshift.domain.words import UNIVERSAL, Word
 from semshift.store.counts import count_by
+from semshift.store.views import Views
 from semshift.text.dictionary import is_known
 from semshift.text.lexemes import lexemes
 from semshift.text.spelling import normalise
-from semshift.text.tags import UNIVERSAL
-
-if TYPE_CHECKING:
-    from semshift.store.corpus import Corpus
 
 NOUN_SHARE = 0.1
 """A lemma is taken as a noun if this share of its usages are, unless its part of speech is given."""
 MAX_SUGGESTED_FOR = 20
-
-
-class Word(NamedTuple):
-    lemma: str
-    pos: str
-
-    def __str__(self) -> str:
-        return self.lemma
 
 
 class FoundWord(NamedTuple):
@@ -34,7 +24,7 @@ class FoundWord(NamedTuple):
     note: str
 
 
-def find_words(corpus: "Corpus", typed: Sequence[str], pos: str | None = None) -> list[FoundWord]:
+def find_words(corpus: Views, typed: Sequence[str], pos: str | None = None) -> list[FoundWord]:
     """Each may have capitals, ё, stress, old spelling, an inflected form, or a part of speech as in печь_VERB."""
     # Where a file marked a word's usages, it also said which part of speech is meant.
     marked = dict(corpus.sql("SELECT lemma, mode(pos ORDER BY pos) FROM marks WHERE pos <> '' GROUP BY lemma"))
@@ -92,7 +82,7 @@ def _split(text: str, pos: str | None) -> tuple[str, str | None]:
     return normalise(re.sub(r"(?<=[аеёиоуыэюя])['’´]|`", "", word, flags=re.IGNORECASE)), wanted
 
 
-def _readings(corpus: "Corpus", column: str, values: set[str]) -> dict[str, Counter[Word]]:
+def _readings(corpus: Views, column: str, values: set[str]) -> dict[str, Counter[Word]]:
     readings: dict[str, Counter[Word]] = defaultdict(Counter)
     if values:
         for value, lemma, pos, count in count_by(corpus, column, values, f"{column} AS value, lemma, pos"):
@@ -110,7 +100,7 @@ def _best(readings: Counter[Word], pos: str | None) -> Word | None:
     )
 
 
-def _suggestions(corpus: "Corpus", spelled: str) -> list[str]:
+def _suggestions(corpus: Views, spelled: str) -> list[str]:
     rows = corpus.sql(
         """
         SELECT lemma FROM document_counts WHERE lemma IN (

@@ -1,6 +1,7 @@
 """Loading tagged documents into the store, and taking them out."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 from zlib import crc32
 
@@ -10,16 +11,31 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from sqlalchemy import Connection, Table, func, select
 
-from semshift.periods import Period, Years
-from semshift.store import tables
-from semshift.store.analysis import Analysed
+from semshift.domain.arrays import Ids, Ints
+from semshift.domain.periods import Period, Years
+from semshift.store import schema
 from semshift.store.descriptions import Description, DocumentRow
 from semshift.text.passages import Passages
-from semshift.text.spelling import FOLDED_FORM_SQL, modern
+from semshift.text.spelling import modern
 from semshift.text.tagging import TAG_SCHEMA
 from semshift.text.tags import NOT_WORDS, parse_feats
 
-Ints = NDArray[np.int32]
+
+@dataclass(frozen=True)
+class Analysed:
+    """The sentences and tokens of some documents, by column."""
+
+    sentences: pa.StringArray
+    owners: Ints
+    """For each sentence, the place of its document among those analysed."""
+    offsets: Ints
+    analyses: pa.Table
+    """Distinct rows of form, lemma, pos and feats."""
+    analysis_ids: Ids
+    starts: Ids
+    """For each token, its place in its document."""
+    marks: Sequence[tuple[int, tuple[int, int, str, str]]]
+    """The place of each marked token, and its row of `marks` from `first` on."""
 
 
 class Writer:
@@ -34,7 +50,7 @@ class Writer:
         return self.connection.connection.driver_connection
 
     def periods(self) -> list[Period]:
-        rows = self.connection.execute(select(tables.periods).order_by(tables.periods.c.place))
+        rows = self.connection.execute(select(schema.periods).order_by(schema.periods.c.place))
         return [Period(row.name, row.first_year and Years(row.first_year, row.last_year)) for row in rows]
 
     def next_id(self, table: Table) -> int:
@@ -43,11 +59,9 @@ class Writer:
     def remove(self, document_ids: Sequence[int]) -> None:
         if not document_ids:
             return
-        self.duckdb.register("leaving", pa.table({"id": document_ids}))
-        for table in (tables.tokens, tables.counts, tables.marks, tables.sentences, tables.sketches):
-            self.duckdb.execute(f"DELETE FROM {table.name} WHERE document_id IN (FROM leaving)")
-        self.duckdb.execute("DELETE FROM documents WHERE id IN (FROM leaving)")
-        self.duckdb.unregister("leaving")
+        for table in (schema.tokens, schema.counts, schema.marks, schema.sentences, schema.sketches):
+            self._execute(f"DELETE FROM {table.name} WHERE document_id IN (FROM given)", {"id": document_ids})
+        self._execute("DELETE FROM documents WHERE id IN (FROM given)", {"id": document_ids})
 
     def add(self, rows: list[DocumentRow], parts: Sequence[Analysed]) -> int:
         """Write one run: document rows, and parts whose `owners` are places in `rows`. Returns its words."""
@@ -57,10 +71,10 @@ class Writer:
         lengths = np.concatenate([np.diff(part.offsets) for part in parts])
         owners = np.concatenate([part.owners for part in parts])
         offsets = np.append(0, np.cumsum(lengths)).astype(np.int32)
-        sentence_ids = np.arange(len(lengths), dtype=np.int32) + self.next_id(tables.sentences)
+        sentence_ids = np.arange(len(lengths), dtype=np.int32) + self.next_id(schema.sentences)
         document_ids = np.array([row["id"] for row in rows], np.int32)[owners]
         self._insert(
-            tables.sentences,
+            schema.sentences,
             {
                 "id": sentence_ids,
                 "document_id": document_ids,
@@ -71,30 +85,30 @@ class Writer:
         )
         sentence_of = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
         words = np.flatnonzero(is_word[entries])
-        # One sort of packed integers orders the words by cluster, analysis and place in the text.
+        # Sorted as one integer, several times quicker than lexsort: the analysis's rank above, the word's place below.
         ranks = np.unique(clusters.astype(np.int64) << 32 | ids, return_inverse=True)[1]
-        words = (np.sort(ranks[entries[words]] << 32 | words) & 0xFFFFFFFF).astype(np.int32)
+        words = (np.sort(ranks[entries[words]] << 32 | words) % (1 << 32)).astype(np.int32)
         entry, sentence = entries[words], sentence_of[words]
         keys = {"cluster": clusters[entry], "analysis_id": ids[entry], "document_id": document_ids[sentence]}
         places = {"sentence_id": sentence_ids[sentence], "position": (words - offsets[sentence]).astype(np.int16)}
         places["start"] = np.concatenate([part.starts for part in parts])[words]
         del entries, entry  # This is where ingest's memory peaks.
-        self._insert(tables.tokens, keys | places)
+        self._insert(schema.tokens, keys | places)
         changes = np.diff(keys["analysis_id"], prepend=-1) | np.diff(keys["document_id"], prepend=-1)
         firsts = np.flatnonzero(changes)
         counts = {"count": np.diff(firsts, append=len(words))}
-        self._insert(tables.counts, {name: column[firsts] for name, column in keys.items()} | counts)
+        self._insert(schema.counts, {name: column[firsts] for name, column in keys.items()} | counts)
         self._insert_marks(parts, sentence_of, offsets, sentence_ids, document_ids)
         sizes = {
             "sentences": np.bincount(owners, minlength=len(rows)),
             "words": np.bincount(owners[sentence], minlength=len(rows)),
         }
-        self._insert(tables.documents, _columns(rows) | sizes)
+        self._insert(schema.documents, _columns(rows) | sizes)
         return len(words)
 
     def add_sketches(self, sketches: Mapping[int, Passages]) -> None:
         packed = [passages.astype("<u4").tobytes() for passages in sketches.values()]
-        self._insert(tables.sketches, {"document_id": list(sketches), "passages": packed})
+        self._insert(schema.sketches, {"document_id": list(sketches), "passages": packed})
 
     def documents(self, condition: str = "true") -> list[DocumentRow]:
         return self.duckdb.execute(f"FROM documents WHERE {condition} ORDER BY id").to_arrow_table().to_pylist()
@@ -103,58 +117,47 @@ class Writer:
         """Write the metadata of stored documents."""
         if rows:
             names = (*Description._fields, "period", "source", "path", "checksum", "stated")
-            self.duckdb.register("described", pa.table(_columns(rows)))
             changes = ", ".join(f"{name} = d.{name}" for name in names)
-            self.duckdb.execute(f"UPDATE documents SET {changes} FROM described d WHERE d.id = documents.id")
-            self.duckdb.unregister("described")
+            self._execute(f"UPDATE documents SET {changes} FROM given d WHERE d.id = documents.id", _columns(rows))
 
     def number_twins(self, arrived: Sequence[int]) -> None:
         """Documents with one text are numbered by their metadata, after those that were there before."""
-        self.duckdb.register("arrived", pa.table({"id": pa.array(arrived, pa.int32())}))
-        self.duckdb.execute("""
+        numbering = """
             UPDATE documents SET twin = numbered.twin FROM (
                 SELECT id, new,
                     coalesce(max(twin) FILTER (NOT new) OVER (PARTITION BY left(digest, 12)), -1) + row_number() OVER (
                         PARTITION BY left(digest, 12), new
                         ORDER BY first_year, last_year, label, author, title, genre, id
                     ) AS twin
-                FROM (SELECT *, id IN (FROM arrived) AS new FROM documents)
+                FROM (SELECT *, id IN (FROM given) AS new FROM documents)
             ) numbered WHERE numbered.id = documents.id AND new AND numbered.twin IS DISTINCT FROM documents.twin
-        """)
-        self.duckdb.unregister("arrived")
+        """
+        self._execute(numbering, {"id": pa.array(arrived, pa.int32())})
 
     def add_corrections(self, rows: Sequence[dict[str, Any]]) -> None:
         """Each replaces the one for the same form and reading."""
-        self.duckdb.register("arriving", pa.table(_columns(rows)))
-        self.duckdb.execute("""
-            DELETE FROM corrections c USING arriving a
-            WHERE c.form = a.form AND c.instead_of IS NOT DISTINCT FROM a.instead_of
-        """)
-        self._insert(tables.corrections, _columns(rows))
+        same = "c.form = given.form AND c.instead_of IS NOT DISTINCT FROM given.instead_of"
+        self._execute(f"DELETE FROM corrections c USING given WHERE {same}", _columns(rows))
+        self._insert(schema.corrections, _columns(rows))
         self.apply_corrections()
 
     def apply_corrections(self) -> None:
         """Corrections touch only the dictionary of analyses, so they reach every view at no cost to queries."""
-        self.duckdb.execute(
-            "UPDATE analyses SET lemma = tagged_lemma, pos = tagged_pos WHERE lemma <> tagged_lemma OR pos <> "
-            "tagged_pos"
-        )
-        for condition in ("c.instead_of IS NULL", "c.instead_of = tagged_lemma"):  # The narrower one wins.
+        corrected = "lemma <> tagged_lemma OR pos <> tagged_pos"
+        self.duckdb.execute(f"UPDATE analyses SET lemma = tagged_lemma, pos = tagged_pos WHERE {corrected}")
+        for condition in ("c.instead_of IS NULL", "c.instead_of = a.tagged_lemma"):  # The narrower one wins.
             self.duckdb.execute(f"""
-                UPDATE analyses SET lemma = c.lemma, pos = coalesce(c.pos, tagged_pos)
-                FROM corrections c WHERE c.form = {FOLDED_FORM_SQL} AND {condition}
+                UPDATE analyses SET lemma = c.lemma, pos = coalesce(c.pos, a.tagged_pos)
+                FROM corrections c JOIN folded_analyses a ON c.form = a.folded AND {condition} WHERE a.id = analyses.id
             """)
 
-    def _intern(self, analyses: pa.Table) -> tuple[Ints, Ints, NDArray[np.bool_]]:
+    def _intern(self, analyses: pa.Table) -> tuple[Ids, Ids, NDArray[np.bool_]]:
         """The id and cluster of each analysis, and whether it is a word. Those that are new are added."""
-        self.duckdb.register(
-            "seen", analyses.append_column("place", pa.array(np.arange(len(analyses), dtype=np.int32)))
-        )
-        known = self.duckdb.execute("""
-            SELECT place, id, cluster FROM seen s JOIN analyses a
+        matching = """
+            SELECT place, id, cluster FROM given s JOIN analyses a
             ON a.form = s.form AND a.tagged_lemma = s.lemma AND a.tagged_pos = s.pos AND a.feats = s.feats
-        """).fetchnumpy()
-        self.duckdb.unregister("seen")
+        """
+        known = self._execute(matching, analyses.append_column("place", [np.arange(len(analyses), dtype=np.int32)]))
         ids, clusters = np.zeros((2, len(analyses)), np.int32)
         ids[known["place"]], clusters[known["place"]] = known["id"], known["cluster"]
         if len(missing := np.flatnonzero(ids == 0)):
@@ -162,22 +165,22 @@ class Writer:
             numbers = pc.binary_join_element_wise(*unseen.columns, "\t").combine_chunks().dictionary_encode().indices
             numbers = numbers.to_numpy()
             new = unseen.take(np.unique(numbers, return_index=True)[1])
-            new_ids = np.arange(len(new), dtype=np.int32) + self.next_id(tables.analyses)
+            new_ids = np.arange(len(new), dtype=np.int32) + self.next_id(schema.analyses)
             new_clusters = _per_value(new["lemma"], lambda lemma: crc32(lemma.encode()) >> 1, pa.int32()).to_numpy()
             ids[missing], clusters[missing] = new_ids[numbers], new_clusters[numbers]
             self._insert(
-                tables.analyses,
+                schema.analyses,
                 {name: new[name] for name in new.column_names}
                 | {"id": new_ids, "cluster": new_clusters, "modern": _per_value(new["form"], modern, pa.string())}
                 | {f"gram_{name.lower()}": _feature(new["feats"], name) for name in ("Case", "Number")},
                 "*, lemma AS tagged_lemma, pos AS tagged_pos",
             )
-            if self.connection.scalar(select(func.count()).select_from(tables.corrections)):
+            if self.connection.scalar(select(func.count()).select_from(schema.corrections)):
                 self.apply_corrections()
         return ids, clusters, ~pc.is_in(analyses["pos"], pa.array(NOT_WORDS)).to_numpy()
 
     def _insert_marks(
-        self, parts: Sequence[Analysed], sentence_of: Ints, offsets: Ints, sentence_ids: Ints, document_ids: Ints
+        self, parts: Sequence[Analysed], sentence_of: Ids, offsets: Ids, sentence_ids: Ids, document_ids: Ids
     ) -> None:
         bases = np.cumsum([0, *(len(part.analysis_ids) for part in parts)])
         marks = [(base + token, *mark) for part, base in zip(parts, bases, strict=False) for token, mark in part.marks]
@@ -185,12 +188,17 @@ class Writer:
             tokens, *fields = zip(*marks, strict=True)
             sentence = sentence_of[list(tokens)]
             place = document_ids[sentence], sentence_ids[sentence], np.array(tokens) - offsets[sentence]
-            self._insert(tables.marks, dict(zip(tables.marks.columns.keys(), (*place, *fields), strict=True)))
+            self._insert(schema.marks, dict(zip(schema.marks.columns.keys(), (*place, *fields), strict=True)))
 
     def _insert(self, table: Table, columns: Mapping[str, Any], selection: str = "*") -> None:
-        self.duckdb.register("arriving", pa.table(columns))
-        self.duckdb.execute(f"INSERT INTO {table.name} BY NAME SELECT {selection} FROM arriving")
-        self.duckdb.unregister("arriving")
+        self._execute(f"INSERT INTO {table.name} BY NAME SELECT {selection} FROM given", columns)
+
+    def _execute(self, statement: str, given: Mapping[str, Any] | pa.Table) -> dict[str, Any]:
+        """A statement that reads these columns as the table `given`."""
+        self.duckdb.register("given", pa.table(given))
+        result = self.duckdb.execute(statement).fetchnumpy()
+        self.duckdb.unregister("given")
+        return result
 
 
 def _columns(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The default tagger: a small recurrent network that picks among each form's dictionary readings.
 
-Each direction keeps a state `h`, and at each token moves it part of the way to `tanh(u + h U)`. How far,
-and `u`, depend on the form alone and are computed once for each distinct form. That leaves one small
+Each direction keeps a state `h`, and at each token moves it part of the way to `tanh(u + h U)`. How far (the
+gate) and the proposal `u` depend on the form alone and are computed once for each distinct form. That leaves one small
 matrix product a token, done for a thousand sentences at once.
 """
 
@@ -15,9 +15,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from semshift.domain.arrays import Ints, Vectors
 from semshift.text.lexicon import Lexicon, Vocabulary
 from semshift.text.tagging import TAG_SCHEMA, Tagging
-from semshift.text.tokens import Indices, TokenBatch
+from semshift.text.tokens import TokenBatch
 from semshift.text.units import expand_units
 
 MODEL = Path(__file__).with_name("models")
@@ -27,9 +28,11 @@ MAX_FORMS = 700_000
 """The lexicon starts afresh past this size, so that memory stays flat."""
 # Passes are short enough to stay in the processor's cache.
 TOKENS_PER_PASS, FORMS_PER_PASS = 4_000, 512
+CHOICE_BITS = 10
+"""A candidate's place among its form's fits in so many, below a score or a form's id in one integer."""
+SCORE_STEPS = 4096
+"""A score is rounded to this fraction of 1."""
 EMBEDDINGS = ("words", "lemmas", "suffixes", "shapes")
-
-Floats = NDArray[np.float32]
 
 
 class ContextTagger:
@@ -46,7 +49,7 @@ class ContextTagger:
         return Vocabulary(**json.loads(gzip.decompress((self.folder / "vocabulary.json.gz").read_bytes())))
 
     @cached_property
-    def weights(self) -> dict[str, Floats]:
+    def weights(self) -> dict[str, Vectors]:
         with np.load(self.folder / "tagger.npz") as saved:
             return {name: saved[name].astype(np.float32) for name in saved}
 
@@ -68,66 +71,67 @@ class ContextTagger:
 
 
 class _Tables:
-    """A lexicon, and the vectors of its tags and slates."""
+    """A lexicon, and the vectors of its tags and ambiguities."""
 
-    def __init__(self, lexicon: Lexicon, weights: dict[str, Floats]) -> None:
+    def __init__(self, lexicon: Lexicon, weights: dict[str, Vectors]) -> None:
         self.lexicon, self.weights = lexicon, weights
-        self.tag_atoms = np.zeros((0, len(lexicon.vocabulary.atoms)), np.float32)
-        self.slate_vectors = self.tag_atoms @ weights["atoms_in"]
+        self.tag_features = np.zeros((0, len(lexicon.vocabulary.atoms)), np.float32)
+        self.ambiguity_vectors = self.tag_features @ weights["atoms_in"]
 
     def add(self, forms: list[str]) -> NDArray[np.int32]:
         rows = self.lexicon.add(forms)
-        self.tag_atoms = np.concatenate([self.tag_atoms, self.lexicon.tag_atoms(len(self.tag_atoms))])
-        new_slates = self.lexicon.slate_atoms(self.tag_atoms, len(self.slate_vectors))
-        self.slate_vectors = np.concatenate([self.slate_vectors, new_slates @ self.weights["atoms_in"]])
+        self.tag_features = np.concatenate([self.tag_features, self.lexicon.tag_features(len(self.tag_features))])
+        new_ambiguities = self.lexicon.ambiguity_features(self.tag_features, len(self.ambiguity_vectors))
+        self.ambiguity_vectors = np.concatenate([self.ambiguity_vectors, new_ambiguities @ self.weights["atoms_in"]])
         return self.lexicon.forms[rows]
 
 
 class _Network:
-    def __init__(self, weights: dict[str, Floats], tables: _Tables, forms: NDArray[np.int32]) -> None:
+    def __init__(self, weights: dict[str, Vectors], tables: _Tables, forms: NDArray[np.int32]) -> None:
         self.weights = weights
-        slates = tables.lexicon.slates
-        self.first, self.sizes = slates[forms[:, 0]], np.diff(slates)[forms[:, 0]]
+        ambiguities = tables.lexicon.ambiguities
+        self.first, self.sizes = ambiguities[forms[:, 0]], np.diff(ambiguities)[forms[:, 0]]
         self.tags, _, priors = np.ascontiguousarray(tables.lexicon.candidates.T)
         self.priors = weights["priors"][priors]
-        self.tag_vectors = tables.tag_atoms @ weights["atoms_out"]
-        # Five inputs for each form: a gate and a `u` for each direction, and its own part of the output.
+        self.tag_vectors = tables.tag_features @ weights["atoms_out"]
+        # Five inputs for each form: a gate and a proposal for each direction, and its own part of the output.
         inputs = np.empty((len(weights["inputs"]), len(forms), weights["inputs"].shape[2]), np.float32)
-        self.gates, self.pulls, self.own = inputs[0:2], inputs[2:4], inputs[4]
+        self.gates, self.proposals, self.own = inputs[0:2], inputs[2:4], inputs[4]
         for start in range(0, len(forms), FORMS_PER_PASS):
             some, block = forms[start : start + FORMS_PER_PASS], inputs[:, start : start + FORMS_PER_PASS]
-            vectors = tables.slate_vectors[some[:, 0]]
+            vectors = tables.ambiguity_vectors[some[:, 0]]
             for column, name in enumerate(EMBEDDINGS, 2):
                 vectors += weights[name][some[:, column]]
             np.matmul(vectors, weights["inputs"], out=block)
             block += weights["input_bias"]
             block[:2] = (np.tanh(block[:2]) + 1) * 0.5
 
-    def choose(self, forms: NDArray[np.int32]) -> Indices:
+    def choose(self, forms: NDArray[np.int32]) -> Ints:
         """The best candidate of each token, for sentences of one length given as [position, sentence]."""
         before = self._run(0, forms).reshape(forms.size, -1)
         after = self._run(1, forms).reshape(forms.size, -1)
         flat = forms.ravel()
-        open_ = np.flatnonzero(self.sizes[flat] > 1)
+        ambiguous = np.flatnonzero(self.sizes[flat] > 1)
         choices = np.zeros(len(flat), np.int64)
-        if not len(open_):
+        if not len(ambiguous):
             return choices
-        hidden = self.own.take(flat[open_], 0)
-        hidden += before.take(open_, 0) @ self.weights["outputs"][0]
-        hidden += after.take(open_, 0) @ self.weights["outputs"][1]
+        hidden = self.own.take(flat[ambiguous], 0)
+        hidden += before.take(ambiguous, 0) @ self.weights["outputs"][0]
+        hidden += after.take(ambiguous, 0) @ self.weights["outputs"][1]
         np.maximum(hidden, 0, out=hidden)
-        sizes = self.sizes[flat[open_]]
+        sizes = self.sizes[flat[ambiguous]]
         starts = np.cumsum(sizes) - sizes
         ranks = np.arange(sizes.sum()) - np.repeat(starts, sizes)
-        candidates = np.repeat(self.first[flat[open_]], sizes) + ranks
+        candidates = np.repeat(self.first[flat[ambiguous]], sizes) + ranks
         scores = np.einsum("ij,ij->i", np.repeat(hidden, sizes, 0), self.tag_vectors.take(self.tags[candidates], 0))
         scores += self.priors[candidates]
         # With the rank in the low bits of the score, one maximum finds both.
-        choices[open_] = np.maximum.reduceat((scores * 4096).astype(np.int64) << 10 | ranks, starts) & 1023
+        ranked = (scores * SCORE_STEPS).astype(np.int64) << CHOICE_BITS | ranks
+        choices[ambiguous] = np.maximum.reduceat(ranked, starts) % (1 << CHOICE_BITS)
         return choices
 
-    def _run(self, direction: int, forms: NDArray[np.int32]) -> Floats:
-        gates, states = self.gates[direction].take(forms, 0), self.pulls[direction].take(forms, 0)
+    def _run(self, direction: int, forms: NDArray[np.int32]) -> Vectors:
+        gates, states = self.gates[direction].take(forms, 0), self.proposals[direction].take(forms, 0)
         recurrent = self.weights["recurrent"][direction]
         state = np.zeros_like(states[0])
         for step in range(len(forms))[:: -1 if direction else 1]:
@@ -141,10 +145,10 @@ class _Network:
         return states
 
 
-def _tagging(lexicon: Lexicon, forms: NDArray[np.int32], form_ids: NDArray[np.int32], choices: Indices) -> Tagging:
-    pairs = pa.array(form_ids.astype(np.int64) << 10 | choices).dictionary_encode()
-    form, choice = np.divmod(pairs.dictionary.to_numpy(), 1024)
-    tags, which, _ = lexicon.candidates[lexicon.slates[forms[form, 0]] + choice].T
+def _tagging(lexicon: Lexicon, forms: NDArray[np.int32], form_ids: NDArray[np.int32], choices: Ints) -> Tagging:
+    pairs = pa.array(form_ids.astype(np.int64) << CHOICE_BITS | choices).dictionary_encode()
+    form, choice = np.divmod(pairs.dictionary.to_numpy(), 1 << CHOICE_BITS)
+    tags, which, _ = lexicon.candidates[lexicon.ambiguities[forms[form, 0]] + choice].T
     pos, feats = (pa.array([tag[column] for tag in lexicon.tags], pa.string()).take(tags) for column in range(2))
     table = pa.table([lexicon.lemmas.take(forms[form, 1] + which), pos, feats], schema=TAG_SCHEMA)
     return Tagging(table, pairs.indices.to_numpy())

@@ -1,7 +1,22 @@
 """The one pymorphy3 analyser of a process."""
 
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
+
+from semshift.text.tags import OPENCORPORA, translate
+
+
+class Parse(NamedTuple):
+    form: str
+    tag: Any
+    """pymorphy3's, in OpenCorpora's terms."""
+    lemma: str
+    score: float
+    methods: Any
+
+    @property
+    def pos(self) -> str:
+        return translate(OPENCORPORA, [self.tag.POS]).pos
 
 
 @cache
@@ -34,7 +49,11 @@ def is_known(word: str) -> bool:
     return bool(entries(word))
 
 
-def inflections(parse: tuple[Any, ...]) -> list[tuple[Any, ...]]:
+def parses(form: str) -> list[Parse]:
+    return [Parse(word, tag, lemma.replace("ё", "е"), *rest) for word, tag, lemma, *rest in analyser().parse(form)]
+
+
+def inflections(parse: Parse) -> list[Parse]:
     """Every form of a parse's word. The analyser's own method does not take plain tuples."""
-    last_unit = parse[4][-1][0]
-    return last_unit.get_lexeme(parse)
+    last_unit, *_ = parse.methods[-1]
+    return [Parse(word, tag, parse.lemma, *rest) for word, tag, _, *rest in last_unit.get_lexeme(tuple(parse))]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from semshift.text.dictionary import analyser, entries
+from semshift.text.dictionary import analyser, entries, parses
 from semshift.text.tags import COORDINATING, OPENCORPORA, format_feats, parse_feats, translate
 
 _UNUSUAL = frozenset("Arch Dist Erro Infr Litr Slng V-be V-ie V-bi".split())
@@ -91,7 +91,7 @@ def _from_dictionary(found: Iterable[tuple[int, int]]) -> Iterator[_Reading]:
 def _abbreviated(word: str) -> tuple[Lexeme, ...]:
     """The full noun in any case, beside the ordinary words that are spelled the same: мин, тел, губ."""
     lemma = ABBREVIATIONS[word]
-    gender = next((parse[1].gender for parse in analyser().parse(lemma) if parse[1].gender), "masc")
+    gender = next((parse.tag.gender for parse in parses(lemma) if parse.tag.gender), "masc")
     tags = tuple(
         translate(OPENCORPORA, ("NOUN", "Abbr", gender, case, number))[1:]
         for case in ("nomn", "gent", "datv", "accs", "ablt", "loct")
@@ -103,14 +103,14 @@ def _abbreviated(word: str) -> tuple[Lexeme, ...]:
 
 
 def _guessed(word: str) -> Iterator[_Reading]:
-    parses = analyser().parse(word)
-    best = max(parse[3] for parse in parses)
-    for _, tag, lemma, score, _ in parses:
+    guesses = analyser().parse(word)
+    best = max(score for _, _, _, score, _ in guesses)
+    for _, tag, lemma, score, _ in guesses:
         if score * 20 >= best:
             stem = next(size for size in range(len(lemma), -1, -1) if word.startswith(lemma[:size]))
             yield _Reading(0, len(word) - stem, lemma[stem:], tag)
     # Whatever it resembles, an unknown word that ends in a consonant may be a masculine noun as it stands.
-    if _BARE_STEM.search(word) and not any(tag.POS == "NOUN" and lemma == word for _, tag, lemma, *_ in parses):
+    if _BARE_STEM.search(word) and not any(tag.POS == "NOUN" and lemma == word for _, tag, lemma, *_ in guesses):
         yield from (_Reading(0, 0, "", analyser().TagClass(f"NOUN,inan,masc sing,{case}")) for case in ("nomn", "accs"))
 
 

@@ -36,25 +36,25 @@ class Vocabulary:
 
 
 class Lexicon:
-    """Grows as forms are added. Forms with the same candidates and priors share a slate."""
+    """Grows as forms are added. Forms with the same candidates and priors are one ambiguity class."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.ids: dict[str, int] = {}
         self.tags: dict[tuple[str, str], int] = {}
         self.lemmas = pa.array([], pa.string())
-        self._slate_ids: dict[object, int] = {}
-        self._forms, self._slates, self._candidates = array("i"), array("i", [0]), array("i")
+        self._ambiguity_ids: dict[object, int] = {}
+        self._forms, self._ambiguities, self._candidates = array("i"), array("i", [0]), array("i")
 
     @property
     def forms(self) -> NDArray[np.int32]:
-        """A row a form: slate, first of its lemmas, then ids of word, likeliest lemma, suffix and shape."""
+        """A row a form: ambiguity, first of its lemmas, then ids of word, likeliest lemma, suffix and shape."""
         return np.array(self._forms).reshape(-1, 6)
 
     @property
-    def slates(self) -> NDArray[np.int32]:
-        """Slate i is the candidates from slates[i] up to slates[i + 1]."""
-        return np.array(self._slates)
+    def ambiguities(self) -> NDArray[np.int32]:
+        """Ambiguity i is the candidates from ambiguities[i] up to ambiguities[i + 1]."""
+        return np.array(self._ambiguities)
 
     @property
     def candidates(self) -> NDArray[np.int32]:
@@ -71,7 +71,7 @@ class Lexicon:
         self.lemmas = pa.concat_arrays([self.lemmas, pa.array(new_lemmas, pa.string())])
         return rows
 
-    def tag_atoms(self, first: int = 0) -> NDArray[np.float32]:
+    def tag_features(self, first: int = 0) -> NDArray[np.float32]:
         """For each tag from `first` on, 1 for every atom that it has."""
         known = self.vocabulary.atoms
         matrix = np.zeros((len(self.tags) - first, len(known)), np.float32)
@@ -79,17 +79,17 @@ class Lexicon:
             matrix[row, [known[atom] for atom in atoms(*tag) if atom in known]] = 1
         return matrix
 
-    def slate_atoms(self, tag_atoms: NDArray[np.float32], first: int = 0) -> NDArray[np.float32]:
-        """For each slate from `first` on, how likely each atom is: the likeliest candidate that has it."""
-        slates = self.slates[first:]
-        tags, _, priors = self.candidates[slates[0] :].T
+    def ambiguity_features(self, tag_features: NDArray[np.float32], first: int = 0) -> NDArray[np.float32]:
+        """For each ambiguity from `first` on, how likely each atom is: the likeliest candidate that has it."""
+        ambiguities = self.ambiguities[first:]
+        tags, _, priors = self.candidates[ambiguities[0] :].T
         weights = np.exp(-(priors % RARITIES) / 3, dtype=np.float32)
-        starts, sizes = slates[:-1] - slates[0], np.diff(slates)
-        matrix = np.zeros((len(sizes), tag_atoms.shape[1]), np.float32)
+        starts, sizes = ambiguities[:-1] - ambiguities[0], np.diff(ambiguities)
+        matrix = np.zeros((len(sizes), tag_features.shape[1]), np.float32)
         for rank in range(sizes.max(initial=0)):
             [rows] = np.nonzero(sizes > rank)
             chosen = starts[rows] + rank
-            matrix[rows] = np.maximum(matrix[rows], tag_atoms[tags[chosen]] * weights[chosen, None])
+            matrix[rows] = np.maximum(matrix[rows], tag_features[tags[chosen]] * weights[chosen, None])
         return matrix
 
     def _analyse(self, form: str, first_lemma: int) -> list[str]:
@@ -103,14 +103,14 @@ class Lexicon:
         rarities, likeliest = self._rarities(found, lemmas) if len(found) > 1 else ((0,), lemmas[0])
         # The lexemes are interned, so their identity stands for them.
         key = id(found), rarities, shape in (TITLE, UPPER)
-        slate = self._slate_ids.get(key)
-        if slate is None:
-            slate = self._slate_ids[key] = len(self._slate_ids)
+        ambiguity = self._ambiguity_ids.get(key)
+        if ambiguity is None:
+            ambiguity = self._ambiguity_ids[key] = len(self._ambiguity_ids)
             for tag, which, prior in _candidates(found, rarities, capital=key[2]):
                 self._candidates.extend((self.tags.setdefault(tag, len(self.tags)), which, prior))
-            self._slates.append(len(self._candidates) // 3)
+            self._ambiguities.append(len(self._candidates) // 3)
         features = known.words.get(word, 0), known.lemmas.get(likeliest, 0), known.suffixes.get(suffix(word), 0)
-        self._forms.extend((slate, first_lemma, *features, shape))
+        self._forms.extend((ambiguity, first_lemma, *features, shape))
         return list(map(known.aliases.get, lemmas, lemmas))
 
     def _rarities(self, found: tuple[Lexeme, ...], lemmas: list[str]) -> tuple[tuple[int, ...], str]:
@@ -133,7 +133,7 @@ def suffix(word: str) -> str:
 
 
 def atoms(pos: str, feats: str) -> list[str]:
-    """The parts of a tag that have vectors. Pairs and triples let the model see agreement."""
+    """The features of a tag, each of which has a vector. Pairs and triples let the model see agreement."""
     values = parse_feats(feats)
     case, number, gender, verb_form = (values.get(name, "") for name in ("Case", "Number", "Gender", "VerbForm"))
     role = "head" if pos in ("NOUN", "PROPN", "PRON") else "modifier"

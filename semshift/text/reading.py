@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import islice
 
+from semshift.domain.usage import Token
 from semshift.text.context_tagger import ContextTagger
 from semshift.text.sentences import segment
 from semshift.text.spelling import modern
-from semshift.usage import Token
 
 _tagger = cache(ContextTagger)
 

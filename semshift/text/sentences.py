@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from semshift.domain.arrays import Ints, Mask
 from semshift.text.compounds import split_compounds
-from semshift.text.tokens import Indices, Mask, Spans, TokenBatch, find_tokens
+from semshift.text.tokens import Spans, TokenBatch, find_tokens
 
 MAX_TOKENS, MAX_BYTES = 400, 4_000
 """Text with no sentence end is cut at either. One string over 4 KB makes DuckDB leave 120,000 others uncompressed."""
@@ -28,7 +29,7 @@ TRAILING = "в вв г гг д др е изд кв коп л млн млрд р�
 class Segmented(NamedTuple):
     tokens: TokenBatch
     sentences: pa.StringArray
-    owners: Indices
+    owners: Ints
     """For each sentence, which of the texts it is from."""
 
 
@@ -94,13 +95,13 @@ class _Rules:
         """The 1. that opens a line."""
         return self.is_(self.marks - 1, r"^[\d.]+$") & ((self.marks < 2) | self.at(self.line_ends, self.marks - 2))
 
-    def is_(self, places: Indices, pattern: str) -> Mask:
+    def is_(self, places: Ints, pattern: str) -> Mask:
         ids = self.tokens.indices.to_numpy().take(places, mode="clip")
         distinct = pa.array(ids).dictionary_encode()
         return _matches(self.tokens.dictionary.take(distinct.dictionary), pattern)[distinct.indices.to_numpy()]
 
     @staticmethod
-    def at(mask: Mask, places: Indices) -> Mask:
+    def at(mask: Mask, places: Ints) -> Mask:
         return mask.take(places, mode="clip")
 
 
@@ -108,7 +109,7 @@ def _matches(forms: pa.StringArray, pattern: str) -> Mask:
     return pc.match_substring_regex(forms, pattern).to_numpy(zero_copy_only=False)
 
 
-def _limit_length(offsets: Indices, spans: Spans) -> Indices:
+def _limit_length(offsets: Ints, spans: Spans) -> Ints:
     too_long = (np.diff(offsets) > MAX_TOKENS) | (spans.ends[offsets[1:] - 1] - spans.starts[offsets[:-1]] > MAX_BYTES)
     cuts = []
     for start, end in zip(offsets[:-1][too_long], offsets[1:][too_long], strict=True):

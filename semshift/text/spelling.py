@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
+from semshift.domain.usage import Context
 from semshift.text.dictionary import is_known
 
 _PLAIN = re.compile(r"[а-яёА-ЯЁ]*[а-щы-яёА-ЩЫ-ЯЁ]")
@@ -116,8 +118,12 @@ def modern(form: str) -> str:
     return respelled.upper() if form.isupper() else respelled.capitalize() if form[0].isupper() else respelled
 
 
-FOLDED_FORM_SQL = "replace(lower(modern), 'ё', 'е')"
-"""`fold` of a row of `analyses`, as the views give it."""
+_modern = lru_cache(100_000)(modern)
+
+
+def modern_context(context: Context) -> Context:
+    parts = context.text[: context.start], context.target, context.text[context.end :]
+    return Context.join(*(re.sub(r"[\w\u00ad\u0300\u0301]+", lambda word: _modern(word[0]), part) for part in parts))
 
 
 def fold(form: str) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-UNIVERSAL = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())
+from semshift.domain.words import UNIVERSAL
+
 CASES = ("Nom", "Gen", "Dat", "Acc", "Ins", "Loc")
 NOT_WORDS = ("PUNCT", "SYM")
 

@@ -11,10 +11,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-SPACE, NEWLINE, LETTER, DIGIT, HYPHEN, APOSTROPHE, STOP, NUMERIC_JOINER, TERMINAL, OTHER = range(10)
+from semshift.domain.arrays import Ints, Mask
 
-Indices = NDArray[np.int64]
-Mask = NDArray[np.bool_]
+SPACE, NEWLINE, LETTER, DIGIT, HYPHEN, APOSTROPHE, STOP, NUMERIC_JOINER, TERMINAL, OTHER = range(10)
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class TokenBatch:
     """Each distinct form, as written."""
     form_ids: NDArray[np.int32]
     """For each token, its place in `forms`."""
-    offsets: Indices
+    offsets: Ints
     """Sentence i is the tokens from offsets[i] up to offsets[i + 1]."""
 
     @classmethod
@@ -43,12 +42,12 @@ class Spans:
     """Tokens as byte ranges of a text whose white space has been collapsed."""
 
     data: bytes
-    starts: Indices
-    ends: Indices
-    lines: Indices
+    starts: Ints
+    ends: Ints
+    lines: Ints
     """The line that each token is on, from 0."""
 
-    def cut(self, starts: Indices, ends: Indices) -> pa.StringArray:
+    def cut(self, starts: Ints, ends: Ints) -> pa.StringArray:
         """The given ranges, which must ascend, as strings."""
         bounds = np.column_stack([starts, ends]).ravel().astype(np.int32)
         if not len(bounds):

@@ -1,0 +1,1 @@
+"""What every layer speaks of: words, usages, periods, authors, settings, errors."""

@@ -1,0 +1,1 @@
+"""From files to tagged rows in the store."""

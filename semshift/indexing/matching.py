@@ -1,0 +1,120 @@
+"""Whether an arriving text is a stored document over again: its own earlier self, or a copy of another."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from semshift.domain.periods import LAST_YEAR
+from semshift.indexing.arrivals import SHORT_PASSAGES, Arrival
+from semshift.indexing.holdings import Holdings
+from semshift.store.descriptions import Description, DocumentRow
+from semshift.text.passages import share_within
+
+NEARLY_ALL = 0.85
+"""Of a text's passages. Two editions of a book share more; two books, next to none."""
+MOST = 0.6
+"""An edited text keeps this share of its earlier passages, or is nearly all among them."""
+SKETCH_SHARE, CANDIDATES = 0.5, 3
+"""Only the few documents that have this much of a sketch are compared in full."""
+NEIGHBOURS = 20
+"""A short text is compared with this many of its file's earlier ones, from where it stands."""
+SHORT_LETTERS = 1_000
+
+
+class EarlierSelves:
+    """The stored documents of one file that none of its texts has yet proved to be."""
+
+    def __init__(self, holdings: Holdings, rows: list[DocumentRow]) -> None:
+        self.holdings = holdings
+        self.unclaimed = {row["id"]: row for row in rows}
+        self.last_id = 0
+        self._by_checksum: dict[tuple[str, Description], list[int]] = defaultdict(list)
+        self._by_digest: dict[str, list[int]] = defaultdict(list)
+        self._vanished: list[int] = []
+        self._same_file = True
+        for row in reversed(rows):
+            self._by_checksum[row["checksum"], Description.stated(row)].append(row["id"])
+            self._by_digest[row["digest"]].append(row["id"])
+
+    def identical(self, arrival: Arrival) -> DocumentRow | None:
+        ids = self._by_checksum.get((arrival.checksum, arrival.description))
+        return self._claim(ids.pop()) if ids else None
+
+    def expect(self, digests: list[str], identical: int) -> None:
+        """Be told of the file's texts that were not identical, before being asked about them."""
+        coming = set(digests)
+        self._vanished = [id_ for id_, row in self.unclaimed.items() if row["digest"] not in coming]
+        kept = identical + len(self.unclaimed) - len(self._vanished)
+        # A name that is reused for other texts may still bring a greeting that the earlier file had.
+        self._same_file = 2 * kept >= identical + min(len(self.unclaimed), len(digests))
+
+    def with_same_text(self, arrival: Arrival) -> DocumentRow | None:
+        ids = self._by_digest.get(arrival.digest, [])
+        ids[:] = [id_ for id_ in ids if id_ in self.unclaimed]
+        alike = [id_ for id_ in ids if Description.stated(self.unclaimed[id_]) == arrival.description]
+        if alike or (ids and (self._same_file or not arrival.is_short)):
+            return self._claim((alike or ids)[-1])
+        return None
+
+    def before_editing(self, arrival: Arrival) -> DocumentRow | None:
+        if not self._vanished:
+            return None
+        start = bisect(self._vanished, self.last_id)
+        near = (self._vanished[start : start + NEIGHBOURS] + self._vanished[:NEIGHBOURS])[:NEIGHBOURS]
+        sharing = (id_ for id_, _ in self.holdings.sketches.shared(arrival.sketch).most_common(NEIGHBOURS))
+        for id_ in dict.fromkeys([*sharing, *near]):
+            place = bisect(self._vanished, id_) - 1
+            if self._vanished[place] == id_ and self._was(arrival, self.unclaimed[id_]):
+                del self._vanished[place]
+                return self._claim(id_)
+        return None
+
+    def _was(self, arrival: Arrival, row: DocumentRow) -> bool:
+        if not arrival.is_short:
+            earlier = self.holdings.passages(row["id"], row["digest"])
+            now = arrival.passages
+            return share_within(earlier, now) >= MOST or share_within(now, earlier) >= NEARLY_ALL
+        if row["words"] > len(arrival.letters) or not (
+            self._same_file or Description.stated(row) == arrival.description
+        ):
+            return False
+        letters = self.holdings.letters(row["id"]).tobytes()
+        comparison = SequenceMatcher(None, letters[:SHORT_LETTERS], arrival.letters[:SHORT_LETTERS].tobytes(), False)
+        return comparison.quick_ratio() >= NEARLY_ALL and comparison.ratio() >= NEARLY_ALL
+
+    def _claim(self, id_: int) -> DocumentRow:
+        self.last_id = id_
+        return self.unclaimed.pop(id_)
+
+
+def holders_of(arrival: Arrival, holdings: Holdings) -> Iterator[DocumentRow]:
+    """The documents that have nearly all of a long text."""
+    same = list(holdings.with_text(arrival.digest))
+    yield from same
+    for id_, count in holdings.sketches.shared(arrival.sketch).most_common(CANDIDATES):
+        row = holdings.rows.get(id_)
+        if not row or row in same or count < SKETCH_SHARE * len(arrival.sketch):
+            continue
+        if share_within(arrival.passages, holdings.passages(id_, row["digest"])) >= NEARLY_ALL:
+            yield row
+
+
+def parts_of(arrival: Arrival, holdings: Holdings) -> Iterator[DocumentRow]:
+    """The long documents that a text has nearly all of."""
+    for id_, count in sorted(holdings.sketches.shared(arrival.sketch).items()):
+        row = holdings.rows.get(id_)
+        if row and count >= SKETCH_SHARE * holdings.sketches.sizes[id_] and not holdings.marks.get(id_):
+            own = holdings.passages(id_, row["digest"])
+            if len(own) >= SHORT_PASSAGES and share_within(own, arrival.passages) >= NEARLY_ALL:
+                yield row
+
+
+def outranks(arrival: Arrival, row: DocumentRow, holdings: Holdings) -> bool:
+    """Of two copies that arrive together, the fuller is kept, then the earlier, whichever is read first."""
+
+    def rank(size: int, described: Description, digest: str) -> tuple[object, ...]:
+        return -size, described.last_year or LAST_YEAR, not described.author, digest, str(described)
+
+    stored = rank(len(holdings.passages(row["id"], row["digest"])), Description.stated(row), row["digest"])
+    return rank(len(arrival.passages), arrival.description, arrival.digest) < stored

@@ -1,0 +1,113 @@
+"""Tagging documents on every core and writing them in runs, each one transaction."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import pyarrow as pa
+
+from semshift.execution import Executor
+from semshift.indexing.analysis import analyse
+from semshift.plugin.recipes import Recipe
+from semshift.plugin.registry import Registry
+from semshift.readers.document import Document
+from semshift.store.writer import Analysed, Writer
+from semshift.text.passages import Passages
+
+BATCH_CHARACTERS = 1_600_000
+BATCH_DOCUMENTS = 20_000
+RUN_TOKENS = 2_500_000
+"""Longer runs make a lemma quicker to find, and take more memory to sort."""
+RUN_BYTES = 100_000_000
+"""Ordinary text reaches the tokens first."""
+_NO_TEXT = Document()
+
+
+@dataclass
+class Pending:
+    document: Document
+    row: dict[str, Any]
+    """Its row in `documents`, but for the sizes."""
+    sketch: Passages
+    replaces: bool = False
+    """A document with this id is in the store, and leaves as this one enters."""
+
+
+def tagger_recipe(name: str, registry: Registry) -> Recipe:
+    entry = registry.find("tagger", name)
+    with entry.blamed():
+        return Recipe.of(entry, registry)._replace(version=entry.call().version)
+
+
+def load(
+    writer: Writer,
+    pending: Iterable[Pending],
+    tagger: Recipe,
+    executor: Executor,
+    on_run: Callable[[list[Pending], int], object],
+    in_run: Callable[[], object] = lambda: None,
+) -> None:
+    """`in_run` ends each run's transaction. `on_run` is then told the run's documents, without text, and words."""
+    waiting: deque[list[Pending]] = deque()
+
+    def tasks() -> Iterator[list[Document]]:
+        for batch in _batches(pending):
+            waiting.append([replace(item, document=_NO_TEXT) for item in batch])
+            yield [item.document for item in batch]
+
+    items: list[Pending] = []
+    parts: list[Analysed] = []
+
+    def commit() -> None:
+        with _one_heap(), writer.connection.begin():
+            writer.remove([item.row["id"] for item in items if item.replaces])
+            words = writer.add([item.row for item in items], parts)
+            writer.add_sketches({item.row["id"]: item.sketch for item in items})
+            in_run()
+        on_run(items, words)
+        items.clear()
+        parts.clear()
+
+    for result in executor.map(partial(_analyse, tagger), tasks()):
+        parts += (replace(part, owners=part.owners + len(items)) for part in result)
+        items += waiting.popleft()
+        if (
+            sum(len(part.analysis_ids) for part in parts) >= RUN_TOKENS
+            or sum(part.sentences.nbytes + part.analyses.nbytes for part in parts) >= RUN_BYTES
+        ):
+            commit()
+    if items:
+        commit()
+
+
+@contextmanager
+def _one_heap() -> Iterator[None]:
+    """Arrow's own allocator would keep 200 MB between runs that NumPy cannot use."""
+    previous = pa.default_memory_pool()
+    pa.set_memory_pool(pa.system_memory_pool())
+    try:
+        yield
+    finally:
+        pa.system_memory_pool().release_unused()
+        pa.set_memory_pool(previous)
+
+
+def _batches(pending: Iterable[Pending]) -> Iterator[list[Pending]]:
+    batch: list[Pending] = []
+    size = 0
+    for item in pending:
+        if batch and (size + item.document.size > BATCH_CHARACTERS or len(batch) >= BATCH_DOCUMENTS):
+            yield batch
+            batch, size = [], 0
+        batch.append(item)
+        size += item.document.size
+    if batch:
+        yield batch
+
+
+def _analyse(recipe: Recipe, documents: list[Document]) -> list[Analysed]:
+    with recipe.built() as tagger:
+        return analyse(documents, tagger)

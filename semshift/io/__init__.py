@@ -1,0 +1,1 @@
+"""Files as users have them, and the files that commands write."""

@@ -1,0 +1,1 @@
+"""Running and training networks. `hardware`, `hub` and `transformer` import PyTorch only when it is needed."""

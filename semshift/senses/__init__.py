@@ -1,0 +1,1 @@
+"""Finding a word's senses among its usages, and describing them."""

@@ -1,0 +1,153 @@
+"""A store opened read-only, with its views narrowed to a subcorpus."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import duckdb
+
+from semshift.domain.authors import people
+from semshift.domain.errors import SemshiftError, unknown
+from semshift.domain.periods import Period, Years, find_period
+from semshift.domain.settings import StrPath
+from semshift.domain.subcorpus import Group, Subcorpus
+from semshift.store import location
+from semshift.store.location import existing_store, revision_of, view_statements
+from semshift.store.sandbox import open_sandbox
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_FETCH_ROWS = 10_000
+Parameters = Sequence[object] | Mapping[str, object] | None
+
+
+class Rows(NamedTuple):
+    columns: list[str]
+    rows: Iterator[tuple[Any, ...]]
+
+
+class Views:
+    """Close it to let a writer in."""
+
+    def __init__(self, db: StrPath | None = None, subcorpus: Subcorpus | None = None) -> None:
+        self.path = existing_store(db)
+        self.subcorpus = subcorpus or Subcorpus()
+        self.connection = open_sandbox(self.path)
+        try:
+            if revision_of(self.path, self.connection) != location.REVISION:
+                from semshift.store.opening import writable
+
+                self.close()
+                with writable(self.path):  # Which migrates it.
+                    pass
+                self.connection = open_sandbox(self.path)
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def _prepare(self) -> None:
+        execute = self.connection.execute
+        if self.subcorpus:
+            import numpy as np
+
+            self.connection.register("chosen", {"id": np.array(self.select(self.subcorpus))})
+            execute("CREATE TEMP TABLE period_documents AS FROM period_documents WHERE id IN (FROM chosen)")
+            for statement in view_statements()[1:]:
+                execute(statement.replace("REPLACE VIEW", "REPLACE TEMP VIEW"))
+
+    def select(self, subcorpus: Subcorpus) -> list[int]:
+        """The ids of the documents that it takes, among all in the store."""
+        grouped = self.sql("SELECT genre, author, first_year, last_year, list(id) FROM documents GROUP BY ALL")
+        return subcorpus.select([Group(*row) for row in grouped])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.connection.close()
+
+    @cached_property
+    def people(self) -> dict[str, str]:
+        """For each author's name as given, the fullest spelling of that person in the store."""
+        return people(author for (author,) in self.sql("SELECT DISTINCT author FROM documents WHERE author <> ''"))
+
+    @cached_property
+    def all_periods(self) -> list[Period]:
+        rows = self.sql("SELECT name, first_year, last_year FROM periods ORDER BY place")
+        return [Period(name, first and Years(first, last)) for name, first, last in rows]
+
+    @cached_property
+    def sizes(self) -> dict[str, int]:
+        """The words in each period that holds text, oldest first."""
+        words = dict(self.sql("SELECT period, words FROM period_sizes"))
+        return {period.name: words[period.name] for period in self.all_periods if words.get(period.name)}
+
+    @property
+    def periods(self) -> list[str]:
+        """The periods that hold text, oldest first."""
+        return list(self.sizes)
+
+    def period(self, name: str) -> str:
+        """The name as the store spells it, of a period that holds text."""
+        found = find_period(name, self.all_periods)
+        if found is None:
+            raise unknown("period", name, (period.name for period in self.all_periods))
+        if found.name not in self.sizes:
+            within = f" with {self.subcorpus}" if self.subcorpus else ""
+            raise SemshiftError(f"{found.name} holds no text{within}. `semshift periods` shows those that do.")
+        return found.name
+
+    def sql(self, query: str, parameters: Parameters = None) -> list[tuple[Any, ...]]:
+        """The rows of a read-only query."""
+        return list(self.stream(query, parameters).rows)
+
+    def stream(self, query: str, parameters: Parameters = None) -> Rows:
+        """The columns of a read-only query, and its rows as they come. Read them before the next query."""
+        try:
+            _check_reads_only(self.connection.extract_statements(query))
+            result = self.connection.execute(query, parameters)
+        except duckdb.Error as error:
+            raise _query_failed(error) from error
+
+        def rows() -> Iterator[tuple[Any, ...]]:
+            try:
+                while batch := result.fetchmany(_FETCH_ROWS):
+                    yield from batch
+            except duckdb.Error as error:
+                raise _query_failed(error) from error
+
+        return Rows([column[0] for column in result.description], rows())
+
+    def arrays(self, query: str, **tables: Mapping[str, "NDArray[Any]"]) -> dict[str, Any]:
+        """The columns of a query as NumPy arrays. Keyword arguments are tables that it may name."""
+        for name, table in tables.items():
+            self.connection.register(name, dict(table))
+        return self.connection.execute(query).fetchnumpy()
+
+
+def _check_reads_only(statements: list[Any]) -> None:
+    """Even in a sandbox DuckDB lets COPY write to the store's own path, so only queries pass."""
+    if not statements:
+        raise SemshiftError("the query is empty. Try: SELECT * FROM lemma_frequencies LIMIT 10")
+    kinds = duckdb.StatementType
+    for statement in statements:
+        text = statement.query.lower()
+        plain_explain = statement.type == kinds.EXPLAIN and not re.search(r"\banaly[sz]e\b", text)
+        # PIVOT expands into a CREATE of a temporary type, then a SELECT.
+        pivot = statement.type == kinds.CREATE and statement is not statements[-1] and "create" not in text
+        if not (statement.type == kinds.SELECT or plain_explain or pivot):
+            raise SemshiftError(
+                "sql is read-only and runs only queries. To save rows, redirect them: --format csv > FILE"
+            )
+
+
+def _query_failed(error: Exception) -> SemshiftError:
+    if isinstance(error, duckdb.PermissionException):
+        return SemshiftError("sql cannot reach other files. Open the store in a DuckDB client for that.")
+    return SemshiftError(f"the query failed. {error}")
