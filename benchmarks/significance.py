@@ -1,110 +1,138 @@
-"""Whether p and q can be trusted: on two random halves of one period, with and without planted change."""
+"""Whether p, q and the intervals can be trusted, with default settings.
 
+significance.py [null] [planted] [intervals] [order] [--scorer grammar|elmo|base ...]
+"""
+
+import argparse
 import json
 import random
-from itertools import product
+import shutil
+from collections import Counter, defaultdict
+from itertools import combinations
 from statistics import fmean
 
-from harness import DATA, WORK, corpus_store, report, semshift
+from harness import DATA, WORK, corpus_store, report, store
 from semshift.plugins.wic.examples import read_examples
 
-from semshift import Corpus
-from semshift.scoring.measures import benjamini_hochberg
-from semshift.store.vocabulary import frequent_words
-from semshift.text.dictionary import inflections, parses
-from semshift.text.tags import parse_feats, read_tag
+import semshift
+from semshift import Corpus, LoadedScorer
 
-STABLE, PLANTED = 200, 30
-STABLE_USAGES, USAGES = 30, 50
-SPLITS = 8
-"""All words share a split's documents, so the share of one split strays further than chance over words would."""
+SCORERS = {"grammar": ("grammar",), "elmo": ("elmo",), "base": ("wic", "base")}
+PAIR = {"from_period": "pre-soviet", "to_period": "soviet"}
+NOUNS, SPLITS = 100, 20
+"""All words share a split's authors, so the share of one split strays further than chance over words would."""
+PLANTED_AUTHORS, PLANTED_USAGES = 20, 50
 
 
-def build(split):
-    """Deal whole documents into halves. In b, half of a planted noun's usages are another noun's, renamed."""
-    chance = random.Random(0)
+def nouns():
     with Corpus(corpus_store()) as corpus:
-        nouns = frequent_words(corpus, "NOUN", ["pre-soviet", "soviet"], 200, 1000)
-        chosen = chance.sample(nouns, STABLE + 2 * PLANTED)
-        samples = corpus.sample(chosen, ["pre-soviet"], 5 * USAGES)
-        chance = random.Random(split) if split else chance
-        halves = {document: chance.choice("ab") for (document,) in corpus.sql("SELECT id FROM documents ORDER BY id")}
-    stable, hosts, donors = chosen[:STABLE], chosen[STABLE::2], chosen[STABLE + 1 :: 2]
-    kept = {word.lemma for word in chosen}
-    texts = {}
-
-    def deal(word, half, count, renamed=None):
-        # A sentence with another of the chosen words would slip into that word's sample too.
-        usable = [u for u in samples[word, "pre-soviet"] if sum(token.lemma in kept for token in u.tokens) == 1]
-        for usage in [usage for usage in usable if halves[usage.document_id] == half][:count]:
-            text, start, end = usage.context
-            texts.setdefault(usage.document_id, []).append(
-                text[:start] + inflect(renamed, usage) + text[end:] if renamed else text
-            )
-
-    for word in stable:
-        deal(word, "a", STABLE_USAGES)
-        deal(word, "b", STABLE_USAGES)
-    for host, donor in zip(hosts, donors, strict=True):
-        deal(host, "a", USAGES)
-        deal(host, "b", USAGES // 2)
-        deal(donor, "b", USAGES // 2, renamed=host.lemma)
-    with (WORK / "halves.jsonl").open("w", encoding="utf-8") as lines:
-        lines.writelines(
-            json.dumps({"text": "\n\n".join(text), "period": halves[id_]}) + "\n" for id_, text in texts.items()
-        )
-    return [word.lemma for word in stable], [word.lemma for word in hosts]
+        return [word.typed for word in random.Random(0).sample(corpus.frequent_words("NOUN", 1000, 50), NOUNS)]
 
 
-def plant_senses(path):
-    """Real usages of words that training left out. In a, all have the commonest sense; in b, half have the next."""
-    records, planted = [], []
+def one_period():
+    """A store of the pre-Soviet texts; and each author's documents and main genre."""
+    db = WORK / "null.duckdb"
+    if not db.exists():
+        with Corpus(corpus_store()) as corpus:
+            others = [id_ for (id_,) in corpus.sql("SELECT id FROM documents WHERE period <> 'pre-soviet'")]
+        semshift.remove_documents(others, shutil.copy(corpus_store(), db))
+    documents, genres = defaultdict(list), defaultdict(Counter)
+    with Corpus(db) as corpus:
+        for id_, author, genre, words in corpus.sql("SELECT id, author, genre, words FROM documents ORDER BY id"):
+            documents[corpus.people[author]].append(id_)
+            genres[corpus.people[author]][genre] += words
+    return db, documents, {author: genres[author].most_common(1)[0][0] for author in sorted(genres)}
+
+
+DEALS = {
+    "random halves of the authors": lambda genres, chance: chance.sample(list(genres), len(genres) // 2),
+    "9 authors and the rest": lambda genres, chance: chance.sample(list(genres), 9),
+    "mostly prose, mostly drama": lambda genres, chance: [
+        author for author, genre in genres.items() if chance.random() < (0.8 if genre == "drama" else 0.2)
+    ],
+}
+
+
+def null(name, loaded):
+    """Some authors are redated to 1950, so that nothing differs between the sides but who wrote."""
+    (db, documents, genres), words = one_period(), nouns()
+    for kind, deal in DEALS.items():
+        splits = []
+        for split in range(SPLITS):
+            moved = set(deal(genres, random.Random(split)))
+            for year, later in ((1850, False), (1950, True)):
+                ids = [id_ for author, own in documents.items() if (author in moved) == later for id_ in own]
+                semshift.set_documents(ids, db, year=year)
+            splits.append([row for row in semshift.rank(words, loaded, db=db) if row.p is not None])
+        rows = [row for split in splits for row in split]
+        shares = [100 * fmean(row.p < 0.05 for row in split) for split in splits if split]
+        print(f"{name}, {kind}: {len(rows)} of {NOUNS * SPLITS} rows could be tested")
+        spread = f"{min(shares):.0f} to {max(shares):.0f} by split"
+        report(f"  p < .05 ({spread})", 100 * fmean(row.p < 0.05 for row in rows), "%", under=6.5)
+        report("  q < .05", 100 * fmean(row.q < 0.05 for row in rows), "%", under=0.3)
+
+
+def planted(name, loaded):
+    """Real usages of words that training left out. Before, all have the commonest sense; after, half have the next."""
+    records, words = [], []
     for word in read_examples([DATA / "senses" / "russe2018-bts-rnc.tsv"], ())[1]:
         old, new, *_ = [*sorted(word.usages.values(), key=len, reverse=True), []]
-        random.Random(0).shuffle(old)
-        if (half := min(USAGES // 2, len(old) // 3, len(new))) >= 10:
-            halves = {"a": old[: 2 * half], "b": old[2 * half : 3 * half] + new[:half]}
-            records += ({"text": usage.text, "period": name} for name, usages in halves.items() for usage in usages)
-            planted.append(word.word)
-    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
-    return planted
+        chance = random.Random(0)
+        chance.shuffle(old)
+        if (half := min(PLANTED_USAGES // 2, len(old) // 3, len(new))) >= PLANTED_AUTHORS // 2:
+            later = old[2 * half : 3 * half] + new[:half]
+            chance.shuffle(later)
+            for year, usages in {1850: old[: 2 * half], 1950: later}.items():
+                authors = (f"Автор {year + place % PLANTED_AUTHORS}" for place in range(len(usages)))
+                records += (
+                    {"text": one.text, "year": year, "author": by} for one, by in zip(usages, authors, strict=True)
+                )
+            words.append(word.word)
+    file = WORK / "planted.jsonl"
+    file.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+    rows = semshift.rank(words, loaded, db=store("planted", file)).rows
+    found = 100 * fmean(row.p is not None and row.p < 0.05 for row in rows)
+    report(f"{name}: {len(words)} planted senses, {PLANTED_AUTHORS} authors a side: p < .05", found, "%", at_least=90)
 
 
-def inflect(lemma, usage):
-    """The lemma in the usage's case and number, so that its form does not give the plant away."""
-    wanted = {name: value for name, value in parse_feats(usage.target.feats).items() if name in ("Case", "Number")}
-    forms = (form for parse in parses(lemma) if "NOUN" in parse.tag for form in inflections(parse))
-    fitting = (form.form for form in forms if wanted.items() <= parse_feats(read_tag("", str(form.tag)).feats).items())
-    return next(fitting, lemma)
+def intervals(name, loaded):
+    words, ends = nouns(), defaultdict(list)
+    for limit in (50, 200, 2000):
+        for row in semshift.rank(words, loaded, db=corpus_store(), max_usages=limit, **PAIR):
+            ends[row.word].append(row)
+    overlap = [
+        all(one.low <= other.high and other.low <= one.high for one, other in combinations(rows, 2))
+        for rows in ends.values()
+    ]
+    report(f"{name}: intervals at 50, 200 and 2,000 usages overlap", 100 * fmean(overlap), "%", at_least=98)
+    report(
+        "  mean change at 2,000 usages less that at 50",
+        fmean(rows[2].change - rows[0].change for rows in ends.values()),
+    )
 
 
-def ranked(words, name, model="base"):
-    db = WORK / f"{name}.duckdb"
-    db.unlink(missing_ok=True)
-    semshift("ingest", WORK / f"{name}.jsonl", "--db", db)
-    rows = semshift("rank", *words, "--model", model, "--db", db, "--format", "tsv").rows
-    return {row["word"]: float(row["p"]) for row in rows if row["p"]}
-
-
-def significant(p):
-    return {word for word, q in zip(p, benjamini_hochberg(list(p.values())), strict=True) if q < 0.05}
+def order(name, loaded):
+    """The corpus again, with its documents shuffled into one file."""
+    file = WORK / "shuffled.jsonl"
+    if not file.exists():
+        parts = (semshift.Source(part) for part in sorted((DATA / "corpus").iterdir()))
+        lines = [line for part in parts for _, line in part.lines(keep_ends=True)]
+        random.Random(0).shuffle(lines)
+        file.write_text("".join(lines), encoding="utf-8")
+    words = nouns()[:20]
+    first, second = (semshift.rank(words, loaded, db=db) for db in (corpus_store(), store("shuffled", file)))
+    differing = sum(one != other for one, other in zip(first, second, strict=True)) + (
+        first.signature != second.signature
+    )
+    report(f"{name}: rows or signatures that the order of ingest changes, of {len(first)}", differing, under=1)
 
 
 if __name__ == "__main__":
-    shares, false_finds = [], 0
-    for split in range(SPLITS):
-        stable, renamed = build(split)
-        null = ranked(stable, "halves")
-        shares.append(fmean(p < 0.05 for p in null.values()))
-        false_finds += len(significant(null))
-        if not split:
-            plants = {"another noun's usages": (renamed, "halves")}
-            plants["a real second sense"] = plant_senses(WORK / "senses.jsonl"), "senses"
-            for (kind, (words, name)), model in product(plants.items(), ("base", "large")):
-                p = ranked(words, name, model)
-                # Corrected among base's stable words for both: under no change, p is uniform whatever the model.
-                found = len(significant(null | p) & set(words)) / len(words)
-                report(f"{model}: {len(words)} words given {kind}: share with q < .05", found, at_least=0.9)
-                report("  share with p < .05", sum(value < 0.05 for value in p.values()) / len(words))
-    report(f"share of stable words with p < .05 ({min(shares):.3f} to {max(shares):.3f})", fmean(shares), under=0.065)
-    report(f"stable words with q < .05, of {STABLE} in each of {SPLITS} splits", false_finds, under=3)
+    parts = {part.__name__: part for part in (null, planted, intervals, order)}
+    parser = argparse.ArgumentParser()
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--scorer", action="append", choices=SCORERS)
+    options = parser.parse_args()
+    for scorer in options.scorer or SCORERS:
+        for part in options.parts:
+            parts[part](scorer, LoadedScorer(*SCORERS[scorer]))

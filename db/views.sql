@@ -1,6 +1,9 @@
--- The public views. A subcorpus replaces the first of them and keeps the rest.
+-- The public views. A subcorpus, or a command's own periods, replaces period_documents and keeps the rest.
+CREATE OR REPLACE VIEW named_documents AS
+SELECT *, left(digest, 12) || if(twin > 0, '.' || twin, '') AS name FROM documents;
+
 CREATE OR REPLACE VIEW period_documents AS
-SELECT *, left(digest, 12) || if(twin > 0, '.' || twin, '') AS name FROM documents WHERE period IS NOT NULL;
+SELECT * FROM named_documents WHERE period IS NOT NULL;
 
 CREATE OR REPLACE VIEW period_sizes AS
 SELECT period, count(*) AS documents, sum(sentences)::BIGINT AS sentences, sum(words)::BIGINT AS words

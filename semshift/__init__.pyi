@@ -27,9 +27,8 @@ from .report.pages import write_report as write_report
 from .scoring.embedder import Encoder as Encoder
 from .scoring.loaded import LoadedScorer as LoadedScorer
 from .scoring.ranking import Ranking as Ranking, Row as Row, rank as rank
-from .scoring.sample import UsageOptions as UsageOptions
 from .scoring.trainers import train as train
-from .scoring.usage_scorer import UsageScorer as UsageScorer
+from .scoring.usage_scorer import UsageOptions as UsageOptions, UsageScorer as UsageScorer
 from .similarity.cascade import Similarity as Similarity, similarities as similarities
 from .similarity.neighbours import Neighbour as Neighbour, neighbours as neighbours
 from .store.corpus import Corpus as Corpus

@@ -21,17 +21,15 @@ from .neural.hardware import (
     choose_hardware as choose_hardware,
     choose_training_hardware as choose_training_hardware,
     hardware_key as hardware_key,
+    precision_name as precision_name,
 )
 from .neural.networks import PackedBert as PackedBert
 from .neural.optimising import optimise as optimise
 from .neural.quantising import Int8Matrix as Int8Matrix
 from .neural.transformer import TransformerEncoder as TransformerEncoder, TransformerOptions as TransformerOptions
-from .scoring.measures import (
-    PERMUTATIONS as PERMUTATIONS,
-    RESAMPLES as RESAMPLES,
-    Comparison as Comparison,
-    p_value as p_value,
-)
+from .plugin.options import GenreOptions as GenreOptions
+from .scoring.measures import Comparison as Comparison
+from .scoring.panel import RESAMPLES as RESAMPLES, Panel as Panel, interval as interval
 from .scoring.specs import parse_spec as parse_spec
 from .scoring.vector_cache import cache_key as cache_key
 from .similarity.formats import read_vectors as read_vectors, write_vectors as write_vectors

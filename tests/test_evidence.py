@@ -7,7 +7,6 @@ from conftest import add, column, jsonl, write
 from worlds import DUMP, FIGHT
 
 import semshift
-from semshift.evidence.cases import case_table
 from semshift.senses.clustering import find_senses
 
 
@@ -51,18 +50,6 @@ def test_explain_shows_neighbours_only_where_vectors_exist(world):
     assert {one.period for one in semshift.explain("свалка", **settings).neighbours} == {"pre-soviet", "soviet"}
 
 
-def test_only_cells_that_moved_beyond_chance_are_marked():
-    def moved(scale):
-        counts = {"a": (8, 1, 1), "b": (5, 4, 1)}
-        feats = [f"Case={case}|Number=Sing" for case in ("Nom", "Acc", "Gen")]
-        table = case_table(
-            {period: Counter({f: n * scale for f, n in zip(feats, own, strict=True)}) for period, own in counts.items()}
-        )
-        return {cell.case: round(cell.moved, 2) for cell in table if cell.moved}
-
-    assert (moved(1), moved(50)) == ({}, {"Nom": -0.3, "Acc": 0.3})
-
-
 def test_the_explain_command_prints_and_draws(cli, world):
     command = ("explain", "свалка", "--plugin", world["plugin"], "--db", world["db"])
     text = cli(*command, "--figures", "out", "--figure-format", "pdf").out
@@ -93,7 +80,7 @@ def test_a_concordance_quotes_the_text_as_written(cli):
     assert "Иванов, 1880" in cli("usages", "хлеб").out
 
 
-@pytest.mark.parametrize("options", [{"match_genres": True}, {"measure": "paper"}])
+@pytest.mark.parametrize("options", [{"match_genres": True}, {"preset": "paper"}])
 def test_explain_shows_the_usages_that_were_scored(world, options):
     found = semshift.explain("стол", options=options, **world)
     [row] = found.ranking

@@ -17,7 +17,10 @@ def test_rank_prints_the_fixed_columns_most_changed_first(cli, demo):
         "tsv",
     )
     result = cli(*command)
-    assert " ".join(result.rows[0]) == "word pos from to change low high excess p q n_from n_to note"
+    assert (
+        " ".join(result.rows[0])
+        == "word pos from to change low high excess p q n_from n_to witnesses_from witnesses_to note"
+    )
     scores = [float(row["change"]) for row in result.rows]
     assert (len(scores), scores) == (3 * len(WORDS), sorted(scores, reverse=True))
     assert all(part in result.err for part in ("version:", "store:", "plugin:grammar", "measure=cosine", "seed:0"))
@@ -61,22 +64,6 @@ def test_excess_tells_change_from_many_senses(world):
     assert rows["ключ"].change > 0.5 > rows["стол"].change
     assert rows["свалка"].excess > 0.2 > 0.05 > abs(rows["ключ"].excess)
     assert rows["свалка"].q < 0.001 < 0.05 < rows["ключ"].q
-
-
-def test_the_note_warns_of_genres_and_samples_can_match_them(world):
-    [plain] = semshift.rank(["стол"], **world)
-    [matched] = semshift.rank(["стол"], options={"match_genres": True}, **world)
-    assert (plain.note, plain.n_to) == ("genres differ: проза against газета", 50)
-    assert (matched.note, matched.n_from, matched.n_to) == ("", 24, 24)
-
-
-def test_the_note_warns_of_one_author_or_book(world):
-    for subcorpus, source in {
-        semshift.Subcorpus(authors="Автор 3"): "Автор 3",
-        semshift.Subcorpus(years="1917-1918"): "Книга 1917",
-    }.items():
-        [row] = semshift.rank(["стол"], subcorpus=subcorpus, min_usages=2, **world)
-        assert f"usages in pre-soviet are from {source}" in row.note
 
 
 @pytest.mark.parametrize("given", [{"model": "x"}, {"options": {"measure": "nonsense"}}, {"load_plugins": ["a.py"]}])

@@ -8,6 +8,7 @@ import pytest
 from conftest import add, changes, jsonl, write
 from gensim.models import KeyedVectors, Word2Vec
 from scipy.spatial.distance import cosine
+from scipy.stats import spearmanr
 from semshift.plugins.w2v.options import ModelOptions
 from semshift.plugins.w2v.training import key_expression
 from worlds import SMALL, TOPICS, invented
@@ -181,3 +182,17 @@ def test_a_published_file_of_vectors_is_read_as_gensim_reads_it(data):
     ours = read_vectors(path)
     assert ours.keys == theirs.index_to_key
     assert ours.matrix == pytest.approx(theirs.vectors)
+
+
+@pytest.mark.parametrize("measure", ["procrustes", "neighbours"])
+def test_rarity_raises_change_but_not_excess(measure):
+    """The rarer a word, the noisier its vectors. Only the 30th has moved."""
+    chance, keys = np.random.default_rng(0), [f"слово{number}_NOUN" for number in range(600)]
+    true = chance.normal(size=(600, 40))
+    sides = [true + chance.normal(size=true.shape) * np.linspace(0.1, 1, 600)[:, None] for _ in range(2)]
+    sides[1][30] += chance.normal(size=40) * 1.5
+    model = saved("lemmas", *(WordVectors(keys, side.astype(np.float32)) for side in sides))
+    rows = {row.word: row for row in semshift.rank(keys, "w2v", model=model, options={"measure": measure})}
+    changes, excesses = np.array([(rows[key[:-5]].change, rows[key[:-5]].excess) for key in keys]).T
+    assert spearmanr(range(600), changes)[0] > 0.8 > 0.15 > abs(spearmanr(range(600), excesses)[0])
+    assert (excesses > excesses[30]).sum() < 3 < (changes > changes[30]).sum()

@@ -52,7 +52,7 @@ def build_world(folder):
             {
                 "text": "\n".join(lines),
                 "year": year,
-                "author": f"Автор {year % 7}",
+                "author": f"Автор {year // 2}",
                 "title": f"Книга {year}",
                 "genre": genre,
             }

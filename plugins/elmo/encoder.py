@@ -7,11 +7,11 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from semshift import Field, SemshiftError, Usage, UsageOptions
-from semshift.kit import Device, Precision, Vectors, choose_hardware, fold, hardware_key
+from semshift.kit import Device, Precision, Vectors, choose_hardware, fold, hardware_key, precision_name
 
 from .archive import PAPER_DEFAULTS, Archive
 
-VERSION = 3
+VERSION = 4
 """Raise it when a change here changes vectors, so that cached ones are not used."""
 _OWN = "Default: the model's own choice."
 
@@ -59,6 +59,15 @@ class ElmoEncoder:
         options, settings = self.options, self.settings
         hardware = hardware_key(options.device, options.precision)
         return repr((VERSION, self.archive.revision, settings["layers"], options.engine, hardware))
+
+    @property
+    def precision(self) -> str:
+        options = self.options
+        return (
+            "fp32"
+            if options.engine != "torch"
+            else precision_name(choose_hardware(options.device, options.precision)[1])
+        )
 
     def reads(self, usage: Usage) -> tuple[list[str], int, int]:
         """The tokens, and the slice of them that is averaged."""

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from semshift import Corpus, Field, Options, Register, RegisterTrainer, Request, Score, SemshiftError, hookimpl
+from semshift import Corpus, Field, Register, RegisterTrainer, Request, Score, SemshiftError, hookimpl
+from semshift.kit import GenreOptions
 
 from .features import identity, parse_features
 from .trainer import TrainingOptions, train
@@ -16,7 +17,7 @@ from .trainer import TrainingOptions, train
 BUNDLED = Path(__file__).with_name("models") / "ridge.json"
 
 
-class EnsembleOptions(Options):
+class EnsembleOptions(GenreOptions):
     model: str = Field("bundled", description="A file from `semshift train ensemble`.")
     features: str | None = Field(
         None, description="Scorers, separated by semicolons. They must be those that the model was fitted on."
@@ -59,8 +60,10 @@ class Ensemble:
                 change = None
                 if not notes:
                     compare = float(self.weights @ np.array([part.change for part in parts], float)) + self.intercept
-                    change, notes = (4 - compare) / 3, [f"COMPARE {min(4, max(1, compare)):.2f}"]
-                yield Score(word, pair, change, n_from=parts[0].n_from, n_to=parts[0].n_to, note=notes[0])
+                    change, notes = (4 - compare) / 3, [f"COMPARE {min(4, max(1, compare)):.2f}", parts[0].note]
+                # The first feature says which usages and witnesses were compared.
+                note = notes[0] if change is None else "; ".join(filter(None, notes))
+                yield replace(parts[0], change=change, low=None, high=None, excess=None, p=None, note=note, sample=None)
 
 
 @hookimpl

@@ -35,7 +35,7 @@ def train(job: Job, options: TrainingOptions) -> Path:
         store = RankSettings(db=job.settings.db, subcorpus=job.settings.subcorpus, pairs=[pair])
         rankings = [rank(words, feature, settings=store) for feature in features.values()]
         columns = [changes for ranking in rankings for changes in ranking.changes().values()]
-        fitted_words = {found: word for word, found in rankings[0].lemmas.items() if found[1] == options.pos.upper()}
+        fitted_words = {found: word for word, found in rankings[0].lemmas.items() if found.pos == options.pos.upper()}
         rows += ([gold[word], *(column[word] for column in columns)] for word in fitted_words.values())
     table = np.array([row for row in rows if None not in row], float)
     if len(table) < 2 * FOLDS:

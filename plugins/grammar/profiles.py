@@ -1,17 +1,16 @@
 """Profiles, and the distance between two."""
 
-from collections import Counter
-from collections.abc import Mapping
 from functools import cache
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from semshift.kit import PERMUTATIONS, RESAMPLES, Comparison, p_value, parse_feats
+from semshift import Word
+from semshift.kit import RESAMPLES, Comparison, Floats, Panel, interval, parse_feats
 
 Measure = Literal["cosine", "jensen-shannon"]
-Counts = NDArray[np.int64]
+BUNDLES = 60
+
 
 CASES = ("Nom", "Gen", "Dat", "Acc", "Ins", "Loc")
 NOMINAL = ("Case", "Number")
@@ -25,39 +24,37 @@ CATEGORIES = {
 }
 
 
-def profiles(pos: str, *periods: Mapping[str, int]) -> list[Counts]:
-    """Each period's counts by `feats`, as counts over the same cells: for a noun, 6 cases by 2 numbers."""
-    counted: list[Counter[tuple[str, ...]]] = [Counter() for _ in periods]
-    for cells, by_feats in zip(counted, periods, strict=True):
-        for feats, count in by_feats.items():
-            if cell := _cell(pos, feats):
-                cells[cell] += count
-    order = sorted(set().union(*counted))
-    return [np.array([cells[cell] for cell in order], np.int64) for cells in counted]
+def cell_of(word: Word, feats: str) -> tuple[str, ...] | None:
+    """For a noun, one of 6 cases by 2 numbers."""
+    return _cell(word.pos, feats) if word.pos in CATEGORIES else None
 
 
-def distance(before: Counts, after: Counts, measure: Measure) -> NDArray[np.float64]:
+def distance(before: Floats, after: Floats, measure: Measure) -> Floats:
     """Along the last axis."""
     if measure == "cosine":
-        first, second = before.astype(float), after.astype(float)
-        lengths = np.sqrt(np.vecdot(first, first) * np.vecdot(second, second))
-        return np.maximum(1 - np.vecdot(first, second) / lengths, 0)
+        lengths = np.sqrt(np.vecdot(before, before) * np.vecdot(after, after))
+        return np.maximum(1 - np.vecdot(before, after) / lengths, 0)
     first, second = (counts / counts.sum(-1, keepdims=True) for counts in (before, after))
     return np.sqrt(np.maximum(_entropy((first + second) / 2) - (_entropy(first) + _entropy(second)) / 2, 0))
 
 
-def compare_profiles(before: Counts, after: Counts, measure: Measure, seed: int) -> Comparison:
-    """The interval and the test take usages as independent. `excess` is the distance less that due to chance."""
-    chance = np.random.default_rng(seed)
-    change = float(distance(before, after, measure))
-    first, second = (chance.multinomial(side.sum(), side / side.sum(), RESAMPLES) for side in (before, after))
-    resampled = distance(first, second, measure)
-    # Resampling adds noise, and noise adds distance: centre the interval on the measured value.
-    bounds = np.quantile(resampled, [0.025, 0.5, 0.975])
-    low, _, high = np.clip(bounds + change - bounds[1], 0, 1).tolist()
-    dealt = chance.multivariate_hypergeometric(before + after, int(before.sum()), PERMUTATIONS)
-    null = distance(dealt, before + after - dealt, measure)
-    return Comparison(change, low, high, change - float(null.mean()), p_value(change, null))
+def compare_profiles(counts: Floats, panel: Panel, measure: Measure, by_usage: bool) -> Comparison:
+    """`excess` is the distance less the mean distance between sides that are dealt at random."""
+    counts = panel.sums(counts)
+    totals = counts.sum(1, keepdims=True)
+    values = counts if by_usage else counts / totals
+    change = float(distance(*panel.averages(values), measure)[0])
+    if min(panel.sizes) < 2:
+        return Comparison(change)
+    panel = panel.bundled(BUNDLES, totals[:, 0])
+    values, shares = panel.means(values), panel.means(counts / totals)
+    resampled = distance(*panel.averages(values, RESAMPLES), measure)
+    resampled[0] = change
+    low, high = interval(resampled, recentre=True)
+    before, after = panel.dealt_averages(values)
+    lengths = np.vecdot(shares, shares)
+    _, p = panel.test((lengths + lengths[:, None] - 2 * shares @ shares.T).astype(np.float32))
+    return Comparison(change, max(low, 0), min(high, 1), change - float(distance(before, after, measure).mean()), p)
 
 
 @cache
@@ -69,5 +66,5 @@ def _cell(pos: str, feats: str) -> tuple[str, ...] | None:
     return cell if any(cell) else None
 
 
-def _entropy(shares: NDArray[np.float64]) -> NDArray[np.float64]:
+def _entropy(shares: Floats) -> Floats:
     return -(shares * np.log2(np.where(shares > 0, shares, 1))).sum(-1)

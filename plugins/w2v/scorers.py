@@ -44,8 +44,12 @@ class _Scorer:
             for period, side in zip(pair, spaces.sides, strict=True)
             if all(side.find(form, word.pos) is None for form in forms)
         ]
-        change, note = (None, f"no vector in {' or '.join(lacking)}") if lacking else spaces.change(word, forms)
-        return Score(word, pair, change, n_from=counts[0], n_to=counts[1], note=note)
+        if lacking:
+            return Score(
+                word, pair, None, n_from=counts[0], n_to=counts[1], note=f"no vector in {' or '.join(lacking)}"
+            )
+        change, excess, note = spaces.change(word, forms)
+        return Score(word, pair, change, excess=excess, n_from=counts[0], n_to=counts[1], note=note)
 
 
 class Trained(_Scorer):
@@ -57,6 +61,7 @@ class Trained(_Scorer):
         return kept_vectors(corpus, period, self.options)
 
     def score(self, corpus: Corpus, request: Request) -> Iterator[Score]:
+        request.ran.setdefault("usages", "all")
         counts = corpus.counts(request.words, by="form")
         for pair in request.pairs:
             try:

@@ -32,6 +32,10 @@ class AdaptedEncoders:
     def identity(self) -> str:
         return ";".join(member.identity for member in self.members)
 
+    @property
+    def precision(self) -> str:
+        return "+".join(sorted({member.precision for member in self.members}))
+
     def reads(self, usage: Usage) -> Context:
         return usage.context
 

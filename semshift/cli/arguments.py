@@ -39,8 +39,11 @@ Scheduler = Annotated[str | None, Option("--scheduler", metavar="ADDRESS", help=
 Load = Annotated[list[Path] | None, Option("--load", metavar="FILE", help="Also load this one-file plugin.")]
 
 _OPTIONS: dict[str, Any] = {
-    "from_period": Annotated[str | None, Option("--from", metavar="PERIOD", help="The earlier period.")],
-    "to_period": Annotated[str | None, Option("--to", metavar="PERIOD", help="The later period.")],
+    "from_period": Annotated[
+        str | None, Option("--from", metavar="SIDE", help="A period, 1850-1875, author:NAME or genre:NAME.")
+    ],
+    "to_period": Annotated[str | None, Option("--to", metavar="SIDE", help="The other side.")],
+    "every": Annotated[int | None, Option(metavar="YEARS", min=1, help="Compare bins of so many years.")],
     "model": Model,
     "options": Annotated[
         list[str] | None, Option("-o", "--option", metavar="KEY=VALUE", help="An option of the plugin.")

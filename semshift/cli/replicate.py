@@ -10,7 +10,17 @@ from semshift.domain.settings import RankSettings
 
 
 @shared.expanded(
-    without=("model", "options", "pos", "max_usages", "min_usages", "load_plugins", *shared.SEARCH, *shared.WORKERS)
+    without=(
+        "model",
+        "options",
+        "pos",
+        "every",
+        "max_usages",
+        "min_usages",
+        "load_plugins",
+        *shared.SEARCH,
+        *shared.WORKERS,
+    )
 )
 def replicate(
     gold: Annotated[Path, Argument(help="RuShiftEval or RuSemShift scores.")],

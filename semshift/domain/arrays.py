@@ -8,6 +8,8 @@ Vectors = NDArray[np.float32]
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Ids = NDArray[np.int32]
+Keys = NDArray[np.uint64]
+"""Hashes of content."""
 Mask = NDArray[np.bool_]
 
 

@@ -64,7 +64,8 @@ _RUSSIAN_NAMES = {
 
 def find_period(name: str, periods: Iterable[Period]) -> Period | None:
     """The period with that name, whatever its capitals and hyphens."""
-    return next((period for period in periods if _key(period.name) == _key(name)), None)
+    alike = [period for period in periods if _key(period.name) == _key(name)]
+    return min(alike, key=lambda period: period.name != name, default=None)
 
 
 def periods_in_name(stem: str, periods: Sequence[Period] = DEFAULT_PERIODS) -> set[Period]:

@@ -35,8 +35,11 @@ class Settings:
 class RankSettings(Settings):
     from_period: str | None = None
     to_period: str | None = None
+    """Each a period, a range of years, author:NAME or genre:NAME."""
+    every: int | None = None
+    """In their place: bins of so many years."""
     pairs: Sequence[Pair] | None = None
-    """In place of the two above: those of these pairs that hold text."""
+    """In place of all three: those of these pairs that hold text."""
     model: str | None = None
     pos: str | None = None
     top: int = 300
@@ -62,6 +65,8 @@ class RankSettings(Settings):
         most = DEFAULT_USAGES if self.max_usages is None else self.max_usages
         if not 1 <= self.min_usages <= most <= MAX_USAGES:
             raise SemshiftError(f"--min-usages and --max-usages must be from 1 to {MAX_USAGES}, the first no greater.")
+        if self.every is not None and (self.every < 1 or self.from_period or self.to_period):
+            raise SemshiftError("--every takes a number of years, from 1, and stands in place of --from and --to.")
         if self.seed < 0:
             raise SemshiftError("--seed must be 0 or more.")
 

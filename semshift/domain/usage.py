@@ -94,10 +94,3 @@ def spans(sentence: str, forms: Iterable[str]) -> Iterator[tuple[int, int]]:
         start = sentence.index(form, end)
         end = start + len(form)
         yield start, end
-
-
-class Sample(NamedTuple):
-    """The usages of one word by which two periods were compared."""
-
-    before: list[Usage]
-    after: list[Usage]

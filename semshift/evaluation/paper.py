@@ -45,7 +45,7 @@ def replicate(
 ) -> Iterator[Result]:
     """A row that cannot run says why, and the rest go on. `models` and `stores` go by the table's `model` column."""
     truth, table = select_gold(gold, settings.from_period, settings.to_period), published_table(gold)
-    with Corpus(settings.db, settings.subcorpus, quiet=True) as corpus:
+    with Corpus.comparing(settings, quiet=True) as corpus:
         possible = find_pairs(corpus.periods, corpus.period, replace(settings, pairs=list(truth)))
     truth = {pair: scores for pair, scores in truth.items() if pair in possible} or truth
     unreachable: dict[str | None, str] = {}

@@ -58,7 +58,7 @@ def export_usages(
         for period, usage in ((name, usage) for name in chosen for usage in samples[word, name]):
             text, start, end = usage.written
             date = str(usage.year or spans[period] or "")
-            identifier = f"{word.lemma}-{usage.sentence_id}-{usage.position}"
+            identifier = f"{word.lemma}-{usage.usage_id}"
             source = ", ".join(filter(None, (usage.author, usage.title)))
             rows.append([*word, date, period, identifier, source, text, f"{start}:{end}", f"0:{len(text)}"])
         name = re.sub(r"[^\w-]", "_", "_".join(word) if twice else word.lemma)

@@ -8,7 +8,7 @@ from semshift.domain.errors import SemshiftError
 from semshift.domain.usage import Usage
 from semshift.domain.words import Word
 from semshift.store.corpus import Corpus
-from semshift.store.sampling import read_usages
+from semshift.store.usages import read_usages
 
 COLUMNS = ("period", "year", "author", "title", "left", "word", "right", "date", "usage_id")
 
@@ -16,14 +16,14 @@ COLUMNS = ("period", "year", "author", "title", "left", "word", "right", "date",
 def concordance(
     corpus: Corpus, word: str | Word, periods: Iterable[str] = (), limit: int = 20, seed: int = 0
 ) -> list[Usage]:
-    """The sample that scorers take from each period, oldest first."""
+    """A sample of each period, even over its witnesses, oldest first."""
     if limit < 1:
         raise SemshiftError("the limit must be 1 or more.")
     samples = corpus.sample([corpus.word(word)], list(map(corpus.period, periods)) or corpus.periods, limit, seed)
     return [
         usage
         for sample in samples.values()
-        for usage in sorted(sample, key=lambda one: (not one.year, one.year, one.sentence_id))
+        for usage in sorted(sample, key=lambda one: (not one.year, one.year, one.usage_id))
     ]
 
 
@@ -38,9 +38,9 @@ def earliest(corpus: Corpus, word: Word) -> Usage | None:
     query = """
         SELECT sentence_id, position, start FROM tokens t
         JOIN analyses a ON a.cluster = t.cluster AND a.id = analysis_id JOIN period_documents d ON d.id = document_id
-        WHERE lemma = ? AND pos = ? AND year IS NOT NULL ORDER BY year, name, start LIMIT 1
+        WHERE lemma = ? AND list_contains(?, pos) AND year IS NOT NULL ORDER BY year, name, start LIMIT 1
     """
-    rows = corpus.sql(query, word)
+    rows = corpus.sql(query, [word.lemma, list(word.tags)])
     return read_usages(corpus, *np.array(rows).T.copy())[0] if rows else None
 
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from semshift.domain.arrays import Ints, Vectors
+from semshift.domain.testimony import LEFT_OUT, Matching, Testimony
 from semshift.domain.usage import Usage
 from semshift.domain.words import Word
-from semshift.scoring.measures import PERMUTATIONS, excesses, p_value
+from semshift.scoring.panel import Panel
 from semshift.store.corpus import Corpus
 
 MIN_SIDE = 5
-"""A turning point needs this many usages, from two documents or more, on each side."""
+"""A turning point needs this many usages on each side."""
 
 
 class Decade(NamedTuple):
@@ -39,11 +40,12 @@ def decades(corpus: Corpus, word: Word, usages: Sequence[Usage], labels: Ints) -
         """
         SELECT year // 10 * 10 AS decade, coalesce(sum(count), 0), sum(words) FROM period_documents
         LEFT JOIN (
-            SELECT document_id, sum(count) AS count FROM document_counts WHERE lemma = ? AND pos = ? GROUP BY ALL
+            SELECT document_id, sum(count) AS count FROM document_counts
+            WHERE lemma = ? AND list_contains(?, pos) GROUP BY ALL
         ) ON document_id = id
         WHERE year IS NOT NULL GROUP BY ALL HAVING sum(words) > 0 ORDER BY decade
         """,
-        word,
+        [word.lemma, list(word.tags)],
     )
     dated = [
         (usage.year // 10 * 10, label + 1) for usage, label in zip(usages, labels.tolist(), strict=True) if usage.year
@@ -59,26 +61,21 @@ def decades(corpus: Corpus, word: Word, usages: Sequence[Usage], labels: Ints) -
     ]
 
 
-def turning_point(usages: Sequence[Usage], distances: Vectors, seed: int) -> TurningPoint | None:
-    """The boundary between decades that best divides the dated usages. Documents' dates are permuted to test it."""
-    years_of = {usage.document_id: usage.year for usage in usages if usage.year}
-    members = np.array([[usage.document_id == document for usage in usages] for document in years_of], np.float32)
-    years = np.array(list(years_of.values()))
-    if len(years) < 4:
-        return None
-    sizes, sums = members.sum(1), members @ distances @ members.T
-    splits = [
-        earlier
-        for earlier in (years < start for start in np.unique(years // 10 * 10))
-        if all(side.sum() > 1 and sizes[side].sum() >= MIN_SIDE for side in (earlier, ~earlier))
-    ]
-    if not splits:
-        return None
-    chance = np.random.default_rng(seed)
-    orders = np.array([np.arange(len(years)), *(chance.permutation(len(years)) for _ in range(PERMUTATIONS))])
-    found = np.array([excesses(sums, sizes, earlier[orders].astype(np.float32)) for earlier in splits])
-    # A lopsided split has a noisy excess, so it must be larger to win.
-    weighted = found * np.array([[earlier.sum() * (~earlier).sum()] for earlier in splits])
-    best = int(weighted[:, 0].argmax())
-    p = p_value(weighted[best, 0], weighted[:, 1:].max(0), 1 / (PERMUTATIONS + 1))
-    return TurningPoint(int(years[splits[best]].max()), int(years[~splits[best]].min()), float(found[best, 0]), p)
+def turning_point(
+    usages: Sequence[Usage], testimony: Testimony, distances: Vectors, matching: Matching, seed: int
+) -> TurningPoint | None:
+    """The boundary between decades that most surely divides the dated usages, each tested as two sides are."""
+    dated = np.flatnonzero([bool(usage.year) for usage in usages])
+    years = np.array([usages[place].year for place in dated.tolist()], np.int64)
+    tested = []
+    for start in np.unique(years // 10 * 10)[1:]:
+        sides = matching.apply(years >= start, testimony.witnesses[dated], testimony.genres[dated])
+        kept = sides.strata != LEFT_OUT
+        later = sides.later[kept]
+        if min(later.sum(), (~later).sum()) >= MIN_SIDE:
+            panel = Panel(sides.of(kept), seed)
+            excess, p = panel.test(panel.between(distances[np.ix_(dated[kept], dated[kept])]))
+            if excess is not None and p is not None:
+                tested.append(TurningPoint(int(years[kept][~later].max()), int(years[kept][later].min()), excess, p))
+    best = min(tested, key=lambda turn: (turn.p, -turn.excess), default=None)
+    return best and best._replace(p=min(1.0, best.p * len(tested)))

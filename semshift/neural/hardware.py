@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 Device = Literal["auto", "cpu", "cuda", "mps"]
 Precision = Literal["auto", "fp32", "bf16", "fp16", "int8"]
+DTYPES = {"fp32": "float32", "bf16": "bfloat16", "fp16": "float16", "int8": "int8"}
 
 
 def choose_hardware(device: Device, precision: Precision) -> tuple["torch.device", "torch.dtype"]:
@@ -25,8 +26,11 @@ def choose_hardware(device: Device, precision: Precision) -> tuple["torch.device
         precision = "fp16" if name != "cpu" else "bf16" if torch.cpu._is_avx512_bf16_supported() else "fp32"
     if precision == "int8" and not has_int8(torch.device(name)):
         raise SemshiftError("int8 needs an x86 processor with AVX2, and -o device=cpu. Pass -o precision=auto.")
-    dtypes = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16, "int8": torch.int8}
-    return torch.device(name), dtypes[precision]
+    return torch.device(name), getattr(torch, DTYPES[precision])
+
+
+def precision_name(dtype: "torch.dtype") -> str:
+    return next(name for name, own in DTYPES.items() if str(dtype) == f"torch.{own}")
 
 
 def has_int8(device: "torch.device") -> bool:

@@ -170,7 +170,7 @@ class AnyEncoder:
         loader: Any = AutoModelForTextEncoding if config.is_encoder_decoder else AutoModel
         self.model = loader.from_pretrained(files.folder, config=config, dtype=dtype, trust_remote_code=False)
         self.model.to(device).eval()
-        self.device = device
+        self.device, self.dtype = device, dtype
 
     def __call__(self, windows: Sequence[Window]) -> Tensor:
         batch = Batch(windows, self.device)

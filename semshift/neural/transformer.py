@@ -11,7 +11,15 @@ import numpy as np
 from semshift.domain.arrays import Vectors
 from semshift.domain.errors import SemshiftError
 from semshift.domain.usage import Context, Usage
-from semshift.neural.hardware import Device, Precision, batches_by_length, choose_hardware, hardware_key, has_int8
+from semshift.neural.hardware import (
+    Device,
+    Precision,
+    batches_by_length,
+    choose_hardware,
+    hardware_key,
+    has_int8,
+    precision_name,
+)
 from semshift.neural.hub import ModelFiles, locate
 from semshift.plugin.options import Field, Options
 from semshift.text.background import background_lines
@@ -23,7 +31,7 @@ if TYPE_CHECKING:
 DEFAULT_WINDOW = 16
 # A CPU is quickest on batches that stay in its cache.
 BATCH_SUBWORDS = {"cpu": 768, "cuda": 16_384, "mps": 4_096}
-VERSION = 2
+VERSION = 3
 """Raise it when a change here changes vectors, so that cached ones are not used."""
 CALIBRATION_SENTENCES = 12
 
@@ -87,6 +95,12 @@ class TransformerEncoder:
                 hardware_key(options.device, options.precision),
             )
         )
+
+    @property
+    def precision(self) -> str:
+        from semshift.neural.networks import Int8Bert
+
+        return "int8" if isinstance(self._network, Int8Bert) else precision_name(self._network.dtype)
 
     def reads(self, usage: Usage) -> Context:
         return usage.context

@@ -56,6 +56,12 @@ class Options(BaseModel):
         return rows
 
 
+class GenreOptions(Options):
+    """Every scorer takes this option. One that lists it among its own options subclasses this."""
+
+    match_genres: bool = Field(True, description="Compare within the genres that both sides have. false pools them.")
+
+
 def _type_name(annotation: Any) -> str:
     if get_origin(annotation) is Literal:
         return " | ".join(map(str, get_args(annotation)))

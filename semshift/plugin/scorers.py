@@ -6,11 +6,12 @@ from typing import Any, Protocol, runtime_checkable
 
 from semshift.domain.periods import Pair
 from semshift.domain.settings import RankSettings
-from semshift.domain.usage import Sample
+from semshift.domain.testimony import Matching, Sample
 from semshift.domain.words import Word
 from semshift.execution import Executor
 from semshift.plugin.options import Options
 from semshift.store.corpus import Corpus
+from semshift.store.tallies import Classify, Tally, tally
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,17 @@ class Request:
     """The words are the vocabulary's: a costly scorer may screen them, and score only `settings.leaders`."""
     recipe: Any = None
     """By which a worker builds this scorer."""
+    match_genres: bool = True
+    ran: dict[str, object] = field(default_factory=dict)
+    """For the signature: what a scorer made of the settings that were left to it, such as `usages` and `precision`."""
+
+    def matching(self, corpus: Corpus) -> Matching:
+        by_genre = self.match_genres and not corpus.contrasts_genres
+        return Matching(corpus.witnesses.genre_names, by_genre, self.settings.min_usages)
+
+    def tally(self, corpus: Corpus, classify: Classify) -> dict[tuple[Word, Pair], Tally]:
+        """All the usages of each word in each pair, counted by source and by the cell that `classify` gives them."""
+        return tally(corpus.witnesses, self.words, self.pairs, classify, self.matching(corpus))
 
     @property
     def periods(self) -> list[str]:
@@ -53,6 +65,8 @@ class Score:
     n_from: int | None = None
     n_to: int | None = None
     note: str = ""
+    witnesses_from: int | None = None
+    witnesses_to: int | None = None
     sample: Sample | None = field(default=None, compare=False, repr=False)
     """The usages that it rests on, which `explain` shows."""
 

@@ -10,7 +10,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from semshift.domain.console import format_number, progress
 from semshift.domain.errors import SemshiftError
 from semshift.domain.settings import DEFAULT_SCORER, RankSettings, StrPath, taking_keywords
-from semshift.domain.words import Word
 from semshift.evidence.concordance import citation
 from semshift.evidence.explanation import Explanation, explain_ranked
 from semshift.io.files import written_output
@@ -43,15 +42,15 @@ def write_report(
         raise SemshiftError(f"{path} is no name for a page. Pass --output a file that ends in .html.")
     loaded = LoadedScorer.of(plugin, settings.model, settings)
     check_output(path)
-    with Corpus(settings.db, settings.subcorpus) as corpus:
+    with Corpus.comparing(settings) as corpus:
         ranking = rank_in(corpus, loaded, words, settings, keep_samples=True)
-        scored = dict.fromkeys(Word(row.word, row.pos or "") for row in ranking if row.change is not None)
+        scored = dict.fromkeys(ranking.word_of(row) for row in ranking if row.change is not None)
         shown = list(scored)[:details]
         with progress("Explaining", len(shown), "words") as bar:
 
             def explained() -> Iterable[Explanation]:
                 for word in shown:
-                    yield explain_ranked(corpus, loaded, ranking, word)
+                    yield explain_ranked(corpus, loaded, ranking, word, settings)
                     bar.update()
 
             keys = [f"{word.lemma}_{word.pos}" for word in shown]

@@ -16,6 +16,7 @@ from semshift.scoring.ranking import rank_in
 from semshift.similarity.cascade import similarities
 from semshift.similarity.neighbours import neighbours
 from semshift.store.corpus import Corpus
+from semshift.store.words import find_words
 
 HOST = "127.0.0.1"
 MAX_WORDS, MAX_LINES = 200, 1_000
@@ -38,14 +39,17 @@ def create_app(loaded: LoadedScorer, settings: RankSettings, similarity_models: 
         def register(view: View) -> object:
             def respond() -> tuple[str, int]:
                 word = request.args.get("word", "").strip()
-                common = {"live": True, "word": word, "demo": False}
+                common = {"live": True, "word": word, "demo": False, "taken": ""}
                 try:
                     with one_at_a_time, Corpus(settings.db, settings.subcorpus, quiet=True) as corpus:
                         common["demo"] = corpus.is_demo
+                        if word and view.__name__ in ("usages", "near"):  # The other pages say it in a row's note.
+                            [found] = find_words(corpus, [word])
+                            common["taken"] = found.note
                         template, values = view(corpus, word)
                         return page(template, **common, **values), 200
                 except SemshiftError as error:
-                    return page("error.html", **common, message=str(error)), 400
+                    return page("error.html", **common | {"taken": ""}, message=str(error)), 400
 
             return app.get(path, endpoint=view.__name__)(respond)
 

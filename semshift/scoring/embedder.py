@@ -2,7 +2,7 @@
 
 import inspect
 import uuid
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Protocol
@@ -28,6 +28,7 @@ class Encoder(Protocol):
     model: names the model in the signature.
     reads: from a usage to all that the vector depends on. The default is the whole tagged sentence.
     statistics: the mean and deviation of each dimension, as two rows. The default is taken on a background sample.
+    precision: what it computes in, for the signature. It is read only after `encode`.
     finish: a last step on standardised vectors, before their cosines are taken.
     """
 
@@ -50,7 +51,12 @@ class Embedder:
         """As they are compared. What the cache lacks is encoded here, or by the workers of a request."""
         reads = getattr(self.encoder, "reads", lambda usage: (usage.sentence, usage.position, usage.tokens))
         keys = [cache_key(reads(usage)) for usage in usages]
-        return self.comparable(self.cache.fill(keys, usages, partial(self._encode, request), advance))
+        vectors = self.cache.fill(keys, usages, partial(self._encode, request), advance)
+        if request and (precisions := self.cache.labels()):
+            request.ran["precision"] = "+".join(
+                sorted(precisions.union(str(request.ran.get("precision", "")).split("+")) - {""})
+            )
+        return self.comparable(vectors)
 
     def comparable(self, vectors: Vectors) -> Vectors:
         """From the encoder's own vectors, which it may overwrite."""
@@ -74,17 +80,26 @@ class Embedder:
             self.cache.put(saved)
         return saved[key].reshape(2, -1)
 
-    def _encode(self, request: Request | None, batches: Iterable[Sequence[Usage]]) -> Iterable[Vectors]:
-        here = partial(_checked, self.encoder)
-        if request is None:
-            return map(here, batches)
-        recipe = request.recipe._replace(version=getattr(self.encoder, "model", None))
-        return request.executor.map(partial(_encode_in_worker, recipe), batches, here)
+    def _encode(self, request: Request | None, batches: Iterable[Sequence[Usage]]) -> Iterator[Vectors]:
+        """The cache keeps the precision, since to work it out would import PyTorch."""
+        here = partial(_encode_here, self.encoder)
+        results: Iterable[tuple[Vectors, str | None]] = map(here, batches)
+        if request:
+            recipe = request.recipe._replace(version=getattr(self.encoder, "model", None))
+            results = request.executor.map(partial(_encode_in_worker, recipe), batches, here)
+        for vectors, precision in results:
+            if precision:
+                self.cache.add_label(precision)
+            yield vectors
 
 
-def _encode_in_worker(recipe: Recipe, usages: Sequence[Usage]) -> Vectors:
+def _encode_in_worker(recipe: Recipe, usages: Sequence[Usage]) -> tuple[Vectors, str | None]:
     with recipe.built() as scorer:
-        return _checked(scorer.encoder, usages)
+        return _encode_here(scorer.encoder, usages)
+
+
+def _encode_here(encoder: Encoder, usages: Sequence[Usage]) -> tuple[Vectors, str | None]:
+    return _checked(encoder, usages), getattr(encoder, "precision", None)
 
 
 def _checked(encoder: Encoder, usages: Sequence[Usage]) -> Vectors:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from semshift.domain.errors import SemshiftError
 from semshift.domain.settings import Settings, StrPath
+from semshift.plugin.options import GenreOptions
 from semshift.plugin.recipes import Recipe
 from semshift.plugin.registry import Registry
 from semshift.plugin.scorers import Request, Score, Scorer, StandaloneScorer
@@ -22,7 +23,13 @@ class LoadedScorer:
         own_file = [plugin] if plugin.endswith(".py") else []
         self.registry = load_plugins if isinstance(load_plugins, Registry) else Registry([*load_plugins, *own_file])
         self.entry = self.registry.find("scorer", plugin)
-        self.options = self.entry.parse({**(options or {}), **({"model": model} if model else {})})
+        given = {name.replace("-", "_"): value for name, value in (options or {}).items()}
+        self.shared_options = {}
+        """Those that every scorer takes, where its own class does not list them."""
+        if "match_genres" in given and not (self.entry.options and "match_genres" in self.entry.options.model_fields):
+            self.shared_options = GenreOptions.parse({"match_genres": given.pop("match_genres")}).model_dump()
+        self.options = self.entry.parse(given | ({"model": model} if model else {}))
+        self.match_genres = self.shared_options.get("match_genres", getattr(self.options, "match_genres", True))
         with self.entry.blamed():
             self.scorer: Scorer | StandaloneScorer = self.entry.call(self.options)
 
@@ -38,7 +45,13 @@ class LoadedScorer:
         """Answer a request with its own options, also one that was made for another scorer."""
         recipe = Recipe.of(self.entry, self.registry, self.options.model_dump_json(exclude_unset=True))
         settings = replace(request.settings, load_plugins=self.registry.files)
-        own = replace(request, options=self.options, settings=settings, recipe=recipe)
+        own = replace(
+            request,
+            options=self.options,
+            settings=settings,
+            recipe=recipe,
+            match_genres=request.match_genres and self.match_genres,
+        )
         with self.entry.blamed():
             if isinstance(self.scorer, StandaloneScorer):
                 yield from self.scorer.score_alone(own)

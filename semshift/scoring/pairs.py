@@ -1,15 +1,18 @@
 """Which periods a ranking compares."""
 
 from collections.abc import Callable
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from semshift.domain.errors import SemshiftError, unknown
 from semshift.domain.periods import Pair, Period, find_period
 from semshift.domain.settings import RankSettings
 
+ALL_PAIRS_UP_TO = 3
+"""With more periods: neighbouring ones, and the first against the last."""
+
 
 def find_pairs(periods: list[str], find: Callable[[str], str], settings: RankSettings) -> list[Pair]:
-    """Those of `pairs` that can be compared; or the named pair; or the named period with each other; or every pair."""
+    """Those of `pairs` that can be compared; or the named pair; or the named period with each other; or all in turn."""
     if among := settings.pairs:
         there = [Period(name, None) for name in periods]
         possible = [pair for pair in among if all(find_period(name, there) for name in pair)]
@@ -26,6 +29,8 @@ def find_pairs(periods: list[str], find: Callable[[str], str], settings: RankSet
         return [(first, second)]
     if first or second:
         return [(first or other, second or other) for other in periods if other not in (first, second)]
+    if len(periods) > ALL_PAIRS_UP_TO:
+        return [*pairwise(periods), (periods[0], periods[-1])]
     return list(combinations(periods, 2))
 
 

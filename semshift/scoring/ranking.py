@@ -4,7 +4,8 @@ import json
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
+from itertools import product
 from typing import NamedTuple
 
 from semshift import __version__
@@ -12,18 +13,18 @@ from semshift.domain.console import log
 from semshift.domain.errors import SemshiftError
 from semshift.domain.periods import Pair
 from semshift.domain.settings import DEFAULT_SCORER, RankSettings, taking_keywords
-from semshift.domain.usage import Sample
+from semshift.domain.testimony import Sample
 from semshift.domain.words import Word
 from semshift.execution import Executor
 from semshift.plugin.scorers import Request, Score, StandaloneScorer
 from semshift.scoring.loaded import LoadedScorer
 from semshift.scoring.measures import benjamini_hochberg
-from semshift.scoring.pairs import find_pairs, own_period
+from semshift.scoring.pairs import ALL_PAIRS_UP_TO, find_pairs, own_period
 from semshift.store.corpus import Corpus
 from semshift.store.vocabulary import frequent_words
 from semshift.store.words import FoundWord, find_words, parse_word
 
-COLUMNS = ("word", "pos", "from", "to", "change", "low", "high", "excess", "p", "q", "n_from", "n_to", "note")
+COLUMNS = "word pos from to change low high excess p q n_from n_to witnesses_from witnesses_to note".split()
 
 
 class Row(NamedTuple):
@@ -39,6 +40,8 @@ class Row(NamedTuple):
     q: float | None
     n_from: int | None
     n_to: int | None
+    witnesses_from: int | None
+    witnesses_to: int | None
     note: str
 
 
@@ -50,6 +53,8 @@ class Signature:
     store: str
     subcorpus: str
     plugin: str
+    code: str
+    """A digest of the one-file plugins that were loaded."""
     model: str | None
     options: Mapping[str, object]
     usages: str
@@ -69,10 +74,10 @@ class Signature:
 @dataclass(frozen=True)
 class Ranking:
     rows: list[Row]
-    """Most changed first, or in a search, greatest excess first; words without a score last."""
+    """Most changed first, or in a search, greatest tested excess first; words without a score last."""
     signature: Signature
-    lemmas: Mapping[str, tuple[str, str | None]]
-    """For each word as it was typed, the `word` and `pos` of its rows."""
+    lemmas: Mapping[str, Word]
+    """For each word as it was typed, the word of its rows. Its `pos` is empty if the store lacks it."""
     samples: Mapping[tuple[Word, Pair], Sample] = field(default_factory=dict, compare=False, repr=False)
     """Kept only where the evidence is wanted."""
 
@@ -82,9 +87,17 @@ class Ranking:
     def __len__(self) -> int:
         return len(self.rows)
 
+    def word_of(self, row: Row) -> Word:
+        return self._words[Word(row.word, row.pos or "")]
+
+    @cached_property
+    def _words(self) -> dict[Word, Word]:
+        """A function word is equal to its commonest reading, but has the others too."""
+        return {word: word for word in reversed(list(self.lemmas.values()))}
+
     def changes(self) -> dict[Pair, dict[str, float | None]]:
         """For each pair of periods, the change of each word as it was typed."""
-        found = {(row.word, row.pos, (row.from_period, row.to_period)): row.change for row in self.rows}
+        found = {(row.word, row.pos or "", (row.from_period, row.to_period)): row.change for row in self.rows}
         pairs = sorted({pair for *_, pair in found})
         return {pair: {typed: found[*word, pair] for typed, word in self.lemmas.items()} for pair in pairs}
 
@@ -100,7 +113,7 @@ def rank(
     loaded = LoadedScorer.of(plugin, settings.model, settings)
     if isinstance(loaded.scorer, StandaloneScorer):
         return rank_in(None, loaded, words, settings)
-    with Corpus(settings.db, settings.subcorpus) as corpus:
+    with Corpus.comparing(settings) as corpus:
         return rank_in(corpus, loaded, words, settings)
 
 
@@ -125,25 +138,28 @@ def rank_in(
         answers = loaded.score(corpus, request) if present else ()
         scores = {(one.word, one.pair): one if keep_samples else replace(one, sample=None) for one in answers}
         model = getattr(loaded.scorer, "model", None) if present else None
-    if searching and len(scored := {word for word, _ in scores}) < len(found):
-        log.info(f"Screened {len(found):,} words. These are the {len(scored):,} leaders, scored on other usages.")
+    screened = len(found)
+    if searching and len(scored := {word for word, _ in scores}) < screened:
+        log.info(f"Screened {screened:,} words. These are the {len(scored):,} leaders, and q allows for them all.")
         found = [one for one in found if one.word in scored]
-    rows = _rows(found, pairs, scores)
-    if searching:  # By change alone, stable words with many senses would come first.
-        rows.sort(key=lambda row: (row.excess is None, -(row.excess or 0)))
+    rows = _ordered(_corrected(_rows(found, pairs, scores), screened - len(found)), pairs, searching)
+    options = loaded.options.model_dump(mode="json", exclude={"model"} if model else None) | loaded.shared_options
+    if "precision" in request.ran:
+        options["precision"] = request.ran["precision"]
     search = f"top={settings.top},pos={settings.pos or 'NOUN'},band={settings.band or 'any'},leaders={settings.leaders}"
     signature = Signature(
         version=__version__,
         store=store,
         subcorpus=str(settings.subcorpus or ""),
         plugin=loaded.entry.name,
+        code=loaded.registry.files_digest[:12] if loaded.registry.files else "",
         model=model,
-        options=loaded.options.model_dump(mode="json", exclude={"model"} if model else None),
-        usages=f"{settings.min_usages}..{settings.max_usages or 'default'}",
+        options=options,
+        usages=f"{settings.min_usages}..{request.ran.get('usages', settings.max_usages or 'all')}",
         search=search if searching else "",
         seed=settings.seed,
     )
-    lemmas = {one.typed: (one.word.lemma, one.word.pos or None) for one in found}
+    lemmas = {one.typed: one.word for one in found}
     return Ranking(rows, signature, lemmas, {key: score.sample for key, score in scores.items() if score.sample})
 
 
@@ -153,9 +169,10 @@ def _find(
     """The store's fingerprint, the pairs of periods, and the words."""
     scorer, pos = loaded.scorer, settings.pos or "NOUN"
     if isinstance(scorer, StandaloneScorer):
-        if settings.subcorpus or settings.band:
+        if settings.subcorpus or settings.band or settings.every:
             raise SemshiftError(
-                "this model reads no store, so --genre, --author, --years and --band cannot apply. Leave them out."
+                "this model reads no store, so --genre, --author, --years, --every and --band cannot apply. "
+                "Leave them out."
             )
         pairs = find_pairs(scorer.periods, partial(own_period, scorer.periods), settings)
         if typed is None:
@@ -171,23 +188,51 @@ def _find(
 
 
 def _rows(found: Sequence[FoundWord], pairs: Sequence[Pair], scores: Mapping[tuple[Word, Pair], Score]) -> list[Row]:
-    rows: list[Row] = []
-    for pair in pairs:
-        group = []
-        for _, word, note in {entry.word: entry for entry in reversed(found)}.values():
-            score = scores.get(
-                (word, pair), Score(word, pair, None) if word.pos else Score(word, pair, None, n_from=0, n_to=0)
+    rows = []
+    for (_, word, note), pair in product({one.word: one for one in reversed(found)}.values(), pairs):
+        absent = Score(word, pair, None) if word.pos else Score(word, pair, None, n_from=0, n_to=0)
+        score = scores.get((word, pair), absent)
+        change, low, high, excess, p = map(_number, (score.change, score.low, score.high, score.excess, score.p))
+        counts = score.n_from, score.n_to, score.witnesses_from, score.witnesses_to
+        n_from, n_to, w_from, w_to = (None if count is None else int(count) for count in counts)
+        reason = score.note or ("the scorer gave no score" if change is None and word.pos else "")
+        notes = "; ".join(filter(None, (note, reason)))
+        rows.append(
+            Row(
+                word.lemma,
+                word.pos or None,
+                *pair,
+                change,
+                low,
+                high,
+                excess,
+                p,
+                None,
+                n_from,
+                n_to,
+                w_from,
+                w_to,
+                notes,
             )
-            change, low, high, excess, p = map(_number, (score.change, score.low, score.high, score.excess, score.p))
-            reason = score.note or ("the scorer gave no score" if change is None and word.pos else "")
-            n_from, n_to = (None if count is None else int(count) for count in (score.n_from, score.n_to))
-            notes = "; ".join(filter(None, (note, reason)))
-            group.append(
-                Row(word.lemma, word.pos or None, *pair, change, low, high, excess, p, None, n_from, n_to, notes)
-            )
-        corrected = iter(benjamini_hochberg([row.p for row in group if row.p is not None]))
-        rows += (row if row.p is None else row._replace(q=_number(next(corrected))) for row in group)
-    return sorted(rows, key=lambda row: (row.change is None, -(row.change or 0), row.word, row.pos or ""))
+        )
+    return rows
+
+
+def _corrected(rows: list[Row], screened_out: int) -> list[Row]:
+    """With `q`. A word that screening dropped counts as a test in each pair that has tests."""
+    tested_pairs = {(row.from_period, row.to_period) for row in rows if row.p is not None}
+    q = iter(benjamini_hochberg([row.p for row in rows if row.p is not None], screened_out * len(tested_pairs)))
+    return [row if row.p is None else row._replace(q=_number(next(q))) for row in rows]
+
+
+def _ordered(rows: list[Row], pairs: Sequence[Pair], searching: bool) -> list[Row]:
+    rows = sorted(rows, key=lambda row: (row.change is None, -(row.change or 0), row.word, row.pos or ""))
+    if searching:  # By change alone, stable words with many senses would come first.
+        rows.sort(key=lambda row: (row.p is None, row.excess is None, -(row.excess or 0)))
+    if len(pairs) > ALL_PAIRS_UP_TO:  # A word's rows then tell its history, and so stand together.
+        words = {word: place for place, word in enumerate(dict.fromkeys((row.word, row.pos) for row in rows))}
+        rows.sort(key=lambda row: (words[row.word, row.pos], pairs.index((row.from_period, row.to_period))))
+    return rows
 
 
 def _number(value: float | None) -> float | None:

@@ -1,28 +1,43 @@
 """The scorer behind every encoder plugin: sample, embed, measure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
-from semshift.domain.arrays import Vectors
 from semshift.domain.console import progress
-from semshift.domain.periods import Pair
 from semshift.domain.settings import DEFAULT_USAGES
-from semshift.domain.usage import Sample
 from semshift.domain.words import Word
-from semshift.plugin.options import Options
+from semshift.plugin.options import Field, GenreOptions, Options
 from semshift.plugin.scorers import Request, Score
-from semshift.scoring.discovery import Draw, find_leaders
+from semshift.scoring.discovery import find_leaders
 from semshift.scoring.embedder import Embedder, Encoder
-from semshift.scoring.measures import Distance, compare, cosine_distance
-from semshift.scoring.sample import UsageOptions, draw_samples, pool_size
-from semshift.scoring.sources import cautions, documents_of
+from semshift.scoring.measures import Distance, Measure, compare, cosine_distance
+from semshift.scoring.panel import Panel
 from semshift.store.corpus import Corpus
+from semshift.store.sampling import Choice, Sampler
 
 PAPER_USAGES = 500
 USAGES_PER_ROUND = 30_000
 """Words are scored a group at a time, so that memory does not grow with the list."""
+
+
+class UsageOptions(GenreOptions):
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+        "paper": {"measure": "paper", "standardise": False, "match_genres": False}
+    }
+
+    measure: Measure = Field(
+        "pairs",
+        description="pairs: mean distance over all cross-period pairs; prototype: distance of the two mean "
+        "vectors; paper: mean of 5 draws of 100 random pairs.",
+    )
+    standardise: bool | None = Field(
+        None, description="Standardise each dimension on a background sample. Default: the model's own choice."
+    )
+    names: bool = Field(False, description="Also sample usages that are tagged as names.")
+    duplicates: bool = Field(False, description="Let a repeated sentence count more than once.")
+    marked_only: bool = Field(False, description="Sample only the targets that DWUG files marked.")
 
 
 class UsageScorer:
@@ -41,43 +56,36 @@ class UsageScorer:
     def score(self, corpus: Corpus, request: Request) -> Iterator[Score]:
         settings, words = request.settings, request.words
         paper = _usage_options(request.options).measure == "paper"
-        draw = Draw(settings.max_usages or (PAPER_USAGES if paper else DEFAULT_USAGES))
+        request.ran["usages"] = limit = settings.max_usages or (PAPER_USAGES if paper else DEFAULT_USAGES)
         if request.searching and len(words) > settings.leaders:
-            screen = partial(
-                self._scores, corpus, replace(request, settings=replace(settings, min_usages=2, max_usages=None))
-            )
-            words = find_leaders(words, settings.leaders, settings.min_usages, screen)
-            draw = Draw(draw.size, "verdict", settings.min_usages)
-        return self._scores(corpus, request, words, draw)
+            words = find_leaders(words, settings.leaders, partial(self._scores, corpus, request, screening=True))
+        return self._scores(corpus, request, words, limit)
 
-    def _scores(self, corpus: Corpus, request: Request, words: Sequence[Word], draw: Draw) -> Iterator[Score]:
+    def _scores(
+        self, corpus: Corpus, request: Request, words: Sequence[Word], limit: int, screening: bool = False
+    ) -> Iterator[Score]:
         options = _usage_options(request.options)
-        size = max(1, USAGES_PER_ROUND // (pool_size(draw, options) * len(request.periods)))
-        task = "Screening" if draw.stage == "screening" else "Scoring"
-        with progress(f"{task} {len(words):,} words", len(words), "words") as bar:
+        choice = Choice(options.names, options.duplicates, options.marked_only)
+        size = max(1, USAGES_PER_ROUND // (limit * len(request.periods)))
+        with progress(f"{'Screening' if screening else 'Scoring'} {len(words):,} words", len(words), "words") as bar:
             bar.bar_format = "{l_bar}{bar}| {elapsed} so far, {remaining} left"
             for some in (words[start : start + size] for start in range(0, len(words), size)):
-                samples = draw_samples(corpus, request, some, draw, options)
+                sampler = Sampler(corpus.witnesses, some, request.periods, request.settings.seed, choice)
+                samples = sampler.of_pairs(request.pairs, limit, request.matching(corpus))
                 for (word, pair), sample in list(samples.items()):
-                    if short := request.too_few(word, pair, len(sample.before), len(sample.after)):
-                        note = f"matched by genre, {short.note}" if options.match_genres else short.note
-                        yield replace(short, note=note, sample=samples.pop((word, pair)))
-                usages = {id(usage): usage for sample in samples.values() for usage in sample.before + sample.after}
-                if usages:
+                    sizes = len(sample.before), len(sample.after)
+                    if min(sizes) < limit and (short := request.too_few(word, pair, *sizes)):
+                        yield replace(short, sample=samples.pop((word, pair)))
+                if usages := {id(usage): usage for sample in samples.values() for usage in sample.usages}:
                     embedder = self.embedder(corpus, request.options)
                     vectors = embedder.vectors(list(usages.values()), partial(_advance, bar, len(some)), request)
                     rows = {key: row for row, key in enumerate(usages)}
                     for (word, pair), sample in samples.items():
-                        sides = [vectors[[rows[id(usage)] for usage in side]] for side in sample]
-                        yield self._measure(request, word, pair, sample, *sides)
-
-    def _measure(
-        self, request: Request, word: Word, pair: Pair, sample: Sample, before: Vectors, after: Vectors
-    ) -> Score:
-        documents = documents_of(sample.before), documents_of(sample.after)
-        measure = _usage_options(request.options).measure
-        result = compare(before, after, documents, measure, self.distance, request.settings.seed)
-        return Score(word, pair, *result, len(before), len(after), "; ".join(cautions(*sample)), sample)
+                        own = vectors[[rows[id(usage)] for usage in sample.usages]]
+                        panel = Panel(sample.testimony, request.settings.seed)
+                        result = compare(own, panel, options.measure, self.distance, quick=screening)
+                        sizes = len(sample.before), len(sample.after)
+                        yield Score(word, pair, *result, *sizes, panel.note, *panel.sizes, sample)
 
 
 def _advance(bar: Any, words: int, share: float) -> None:

@@ -27,6 +27,7 @@ class VectorCache:
     def __init__(self, folder: Path, identity: str) -> None:
         self.path = folder / f"vectors-{cache_key(identity).hex()}.sqlite"
         self.usable = True
+        self._labels: set[str] = set()
 
     def fill(
         self,
@@ -70,6 +71,15 @@ class VectorCache:
         rows = [(key, crc32(vector.tobytes(), crc32(key)), vector.tobytes()) for key, vector in vectors.items()]
         self._use(lambda connection: connection.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows))
 
+    def add_label(self, label: str) -> None:
+        """Record how some of its vectors were made."""
+        self._labels.add(label)
+        self._use(lambda connection: connection.execute("INSERT OR IGNORE INTO labels VALUES (?)", [label]))
+
+    def labels(self) -> set[str]:
+        saved = self._use(lambda connection: connection.execute("SELECT CAST(label AS TEXT) FROM labels").fetchall())
+        return self._labels | {label.decode(errors="replace") for (label,) in saved or () if label}
+
     def _use(self, work: Callable[[sqlite3.Connection], Result], rebuild: bool = True) -> Result | None:
         if not self.usable:
             return None
@@ -79,6 +89,7 @@ class VectorCache:
                 connection.text_factory = bytes  # Damage can turn any value into text.
                 connection.execute("PRAGMA page_size = 32768")
                 connection.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, crc INTEGER, data BLOB)")
+                connection.execute("CREATE TABLE IF NOT EXISTS labels (label TEXT PRIMARY KEY)")
                 return work(connection)
         except (OSError, sqlite3.DatabaseError, UnicodeDecodeError) as error:
             if rebuild and not isinstance(error, OSError) and not _is_hindrance(error):

@@ -1,14 +1,15 @@
 """Describing a word's senses: their shares, typical sentences, telling collocates, and fate."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import comb, log
+from math import log
 
 import numpy as np
 
 from semshift.domain.arrays import Ints, Vectors
 from semshift.domain.usage import Usage
+from semshift.scoring.trends import Move, Trends
 
 COLLOCATES, COLLOCATE_WINDOW = 6, 5
 CONTENT = ("NOUN", "ADJ", "VERB")
@@ -16,7 +17,7 @@ EMPTY_LEMMAS = ("быть", "мочь", "стать", "сказать", "гов�
 QUOTABLE_TOKENS = range(7, 41)
 TRACE = 0.05
 """At or below this share a sense counts as absent: a stray usage is more often a slip than an attestation."""
-CHANCE = 0.02
+CHANCE = 0.03
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Sense:
     number: int
     """From 1, the commonest first."""
     shares: dict[str, float]
-    """Of each period's sample."""
+    """In each period, with witnesses weighed equally."""
     fate: str
     """As in "appeared in soviet" or "faded by post-soviet"; empty if its share moved no more than chance allows."""
     collocates: list[str]
@@ -34,7 +35,8 @@ class Sense:
     """Among the dated usages of the sample."""
 
 
-def describe_senses(usages: Sequence[Usage], labels: Ints, distances: Vectors) -> list[Sense]:
+def describe_senses(usages: Sequence[Usage], labels: Ints, distances: Vectors, found: Trends) -> list[Sense]:
+    """`found` has a column for each label."""
     sizes = Counter(str(usage.period) for usage in usages)
     senses = []
     for label in range(labels.max() + 1):
@@ -53,8 +55,8 @@ def describe_senses(usages: Sequence[Usage], labels: Ints, distances: Vectors) -
         senses.append(
             Sense(
                 label + 1,
-                {period: counts[period] / size for period, size in sizes.items()},
-                _fate(counts, sizes),
+                {period: float(found.shares[period][label]) for period in sizes},
+                _fate(found.moves[label], {period: found.shares[period][label] for period in sizes}),
                 _collocates(central, [usage for usage, own in zip(usages, labels, strict=True) if own != label]),
                 [usage for some in typical for usage in some],
                 min((usage for usage in core if usage.year), key=lambda usage: usage.year or 0, default=None),
@@ -63,23 +65,19 @@ def describe_senses(usages: Sequence[Usage], labels: Ints, distances: Vectors) -
     return senses
 
 
-def _fate(counts: Counter[str], sizes: Counter[str]) -> str:
-    periods = list(sizes)
-    share = {period: counts[period] / sizes[period] for period in periods}
-    peak = max(periods, key=share.__getitem__)
-
-    def below_peak(period: str) -> bool:
-        """By Fisher's exact test."""
-        total, drawn = counts[peak] + counts[period], sizes[peak]
-        ways = sum(comb(drawn, hits) * comb(sizes[period], total - hits) for hits in range(counts[peak], total + 1))
-        return period != peak and ways / comb(drawn + sizes[period], total) < CHANCE
-
+def _fate(moves: Sequence[Move], shares: Mapping[str, float]) -> str:
+    """The largest rise and the largest fall that the witnesses bear out, allowing for the number of comparisons."""
+    sure = [move for move in moves if move.p < CHANCE / len(moves)]
+    periods = list(shares)
     events = []
-    if below_peak(periods[0]):
-        first = next(period for period in periods if share[period] > TRACE)
-        events.append(f"appeared in {first}" if first != periods[0] else f"grew by {peak}")
-    if below_peak(periods[-1]):
-        events.append(f"{'faded' if share[periods[-1]] <= TRACE else 'shrank'} by {periods[-1]}")
+    rise = max(sure, key=lambda move: move.after - move.before, default=None)
+    if rise and rise.after > rise.before:
+        first = next((period for period in periods if shares[period] > TRACE), rise.pair[1])
+        events.append(f"appeared in {first}" if first != periods[0] else f"grew by {rise.pair[1]}")
+    fall = max(sure, key=lambda move: move.before - move.after, default=None)
+    if fall and fall.after < fall.before:
+        gone = all(shares[period] <= TRACE for period in periods[periods.index(fall.pair[1]) :])
+        events.append(f"{'faded' if gone else 'shrank'} by {fall.pair[1]}")
     return ", ".join(events)
 
 

@@ -9,6 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from semshift.domain.arrays import Vectors, unit_length
+from semshift.domain.console import log
 from semshift.domain.errors import SemshiftError
 from semshift.domain.settings import Settings
 from semshift.domain.usage import Context
@@ -75,7 +76,7 @@ class VectorMember:
                 row[:] = self.vectors.units[whole]
                 continue
             content = [word for word in words if len(words) == 1 or not _is_function_word(word)]
-            parts = [self._word(word) for word in content or words]
+            parts = [self._word(word, telling=len(phrases) <= 2) for word in content or words]
             if parts and all(part is not None for part in parts):
                 row[:] = unit_length(np.mean(np.array(parts), 0))
         return unit_length(found - self.mean)
@@ -83,12 +84,17 @@ class VectorMember:
     def _listed(self, words: list[str]) -> int | None:
         return next((row for joint in ("::", "_") if (row := self.vectors.find(joint.join(words))) is not None), None)
 
-    def _word(self, word: str) -> Vectors | None:
+    def _word(self, word: str, telling: bool) -> Vectors | None:
         """The word itself, else the commonest of the lemmas that it may be a form of."""
         row = self.vectors.find(word)
         if row is None:
-            rows = (self.vectors.find(one.lemma) for one in dictionary_words(word))
-            row = min((row for row in rows if row is not None), default=None)
+            rows = {
+                own: one.lemma for one in dictionary_words(word) if (own := self.vectors.find(one.lemma)) is not None
+            }
+            row = min(rows, default=None)
+            if row is not None and len(rows) > 1 and telling:
+                others = ", ".join(lemma for own, lemma in sorted(rows.items())[1:])
+                log.warning("%s: taken as %s, which is commoner than %s.", word, rows[row], others)
         if row is not None:
             return self.vectors.units[row]
         return unit_length(self.vectors.guess(word)) if self.vectors.guess else None

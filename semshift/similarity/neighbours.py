@@ -53,7 +53,9 @@ def neighbours(
     scorer, spaces = loaded.scorer, {}
     with loaded.entry.blamed():
         if isinstance(scorer, HasVectors):
-            target = parse_word(word).word
+            _, target, note = parse_word(word)
+            if note:
+                log.warning("%s: %s.", target, note)
             names = [own_period(scorer.periods, name) for name in periods] or scorer.periods
             spaces = {name: scorer.own_vectors(name) for name in names}
         elif isinstance(scorer, TrainsVectors):

@@ -9,19 +9,23 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 from semshift.domain.console import log
 from semshift.domain.errors import SemshiftError, unknown
-from semshift.domain.settings import StrPath
+from semshift.domain.settings import RankSettings, StrPath
 from semshift.domain.subcorpus import Subcorpus
 from semshift.domain.usage import Token, Usage
 from semshift.domain.words import Word
 from semshift.store.counts import count_by
 from semshift.store.location import cache_folder
+from semshift.store.sides import draw_sides
 from semshift.store.views import Views
 from semshift.store.vocabulary import frequent_words
 from semshift.store.words import find_words
+
+if TYPE_CHECKING:
+    from semshift.store.witnesses import Witnesses
 
 _TEXT_STATE = "concat_ws(' ', digest, tagger, shuffled, sentences, words, if(tagger IS NULL, checksum, ''))"
 
@@ -33,6 +37,17 @@ class Corpus(Views):
         super().__init__(db, subcorpus)
         if not quiet and self.is_demo:
             log.warning("This store holds the demo's model-written sample, not attested text.")
+
+    @classmethod
+    def comparing(cls, settings: RankSettings, *, quiet: bool = False) -> Self:
+        """With the sides or bins that the settings name among its periods. The store is not changed."""
+        corpus = cls(settings.db, settings.subcorpus, quiet=quiet)
+        try:
+            draw_sides(corpus, settings)
+        except BaseException:
+            corpus.close()
+            raise
+        return corpus
 
     @property
     def is_demo(self) -> bool:
@@ -50,8 +65,8 @@ class Corpus(Views):
         """
         states = dict(
             self.sql(f"""
-            SELECT period, sum(md5_number_lower({_TEXT_STATE})) FROM documents WHERE period IS NOT NULL
-            GROUP BY ROLLUP (period)
+            SELECT coalesce(period, '') AS own, sum(md5_number_lower({_TEXT_STATE})) FROM documents
+            GROUP BY ROLLUP (own)
         """)
         )
         prefixes = {of: f"{kind}-{self._digest(of, state)}-" for of, state in states.items()}
@@ -63,7 +78,7 @@ class Corpus(Views):
         chosen = self.sql(
             "SELECT sum(md5_number_lower(name)) FROM period_documents WHERE period = coalesce(?, period)", [period]
         )
-        return self.cache_folder / f"{prefixes[period]}{self._digest(chosen)}-{name}"
+        return self.cache_folder / f"{prefixes.get(period, prefixes[None])}{self._digest(chosen)}-{name}"
 
     @cached_property
     def fingerprint(self) -> str:
@@ -89,6 +104,8 @@ class Corpus(Views):
         for one in found:
             if not one.word.pos:
                 raise SemshiftError(f"'{one.typed}' is {one.note}")
+            if one.note:
+                log.warning("%s: %s.", one.word, one.note)
         return [one.word for one in found]
 
     def frequent_words(self, pos: str, top: int, least: int) -> list[Word]:
@@ -102,10 +119,10 @@ class Corpus(Views):
         counted: dict[tuple[Word, str], Counter[str]] = {
             (w, period): Counter() for w in words for period in self.periods
         }
-        lemmas = {word.lemma for word in words}
-        for lemma, pos, period, value, count in count_by(self, "lemma", lemmas, f"lemma, pos, period, {by}"):
-            if (Word(lemma, pos), period) in counted:
-                counted[Word(lemma, pos), period][value] = count
+        owners = {(word.lemma, tag): word for word in words for tag in word.tags}
+        for lemma, pos, period, value, count in count_by(self, f"lemma, pos, period, {by}", {w.lemma for w in words}):
+            if (lemma, pos) in owners and period in self.sizes:
+                counted[owners[lemma, pos], period][value] += count
         return counted
 
     def usages(self, word: str | Word, period: str, limit: int = 50, seed: int = 0) -> list[Usage]:
@@ -140,6 +157,13 @@ class Corpus(Views):
         marked_only: bool = False,
     ) -> dict[tuple[Word, str], list[Usage]]:
         """`usages` for many words and periods at once, which is far quicker than one by one."""
-        from semshift.store.sampling import sample
+        from semshift.store.sampling import Choice, Sampler
 
-        return sample(self, words, periods, limit, seed, names, duplicates, marked_only)
+        choice = Choice(names, duplicates, marked_only)
+        return Sampler(self.witnesses, words, periods, seed, choice).of_periods(periods, limit)
+
+    @cached_property
+    def witnesses(self) -> "Witnesses":
+        from semshift.store.witnesses import Witnesses
+
+        return Witnesses(self)

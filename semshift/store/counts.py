@@ -1,8 +1,9 @@
 """Counting chosen lemmas or forms, without reading the counts of all the others."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
+from semshift.domain.words import Word
 from semshift.store.views import Views
 
 FEW_CLUSTERS = 30
@@ -26,13 +27,28 @@ def among(column: str, values: Collection[str]) -> tuple[str, list[str]]:
     return condition, ["\x1f".join(values)]
 
 
-def count_by(corpus: Views, column: str, values: Collection[str], groups: str) -> list[tuple[Any, ...]]:
-    """`groups` and their counts, where the lemma or the form is among `values`.
+def analyses_of(corpus: Views, words: Sequence[Word], names: bool = False) -> list[tuple[int, int, int, str]]:
+    """The id, cluster and features of each analysis of these words, with the word's place among them."""
+    places = {(word.lemma, tag): place for place, word in enumerate(words) for tag in word.tags}
+    if names:
+        places = {(lemma, "PROPN"): place for (lemma, tag), place in places.items() if tag == "NOUN"} | places
+    condition, parameters = among("lemma", [word.lemma for word in words])
+    rows = corpus.sql(f"SELECT id, cluster, lemma, pos, feats FROM analyses WHERE {condition}", parameters)
+    return [
+        (id_, cluster, places[lemma, pos], feats) for id_, cluster, lemma, pos, feats in rows if (lemma, pos) in places
+    ]
+
+
+def count_by(corpus: Views, groups: str, lemmas: Collection[str], forms: Collection[str] = ()) -> list[tuple[Any, ...]]:
+    """`groups` and their counts, where the lemma is among `lemmas` or the folded form among `forms`.
 
     The `document_counts` view gives the same, but for a list DuckDB joins all of it before it filters.
     """
     execute = corpus.connection.execute
-    condition, parameters = among("folded" if column == "form" else column, values)
+    condition, parameters = among("lemma", lemmas)
+    if forms:  # Folding every form of the store would take several times as long.
+        is_form, spellings = among("modern", [spelling for form in forms for spelling in _unfolded(form)])
+        condition, parameters = f"{condition} OR {is_form}", parameters + spellings
     execute(
         f"""CREATE OR REPLACE TEMP TABLE counted AS
         SELECT id, cluster, lemma, pos, feats, folded AS form FROM folded_analyses WHERE {condition}""",
@@ -49,3 +65,9 @@ def count_by(corpus: Views, column: str, values: Collection[str], groups: str) -
             GROUP BY ALL
         ) JOIN counted ON id = analysis_id GROUP BY ALL ORDER BY ALL
     """).fetchall()
+
+
+def _unfolded(form: str) -> set[str]:
+    """With or without a ё, and with any usual capitals."""
+    spellings = {form, *(f"{form[:at]}ё{form[at + 1 :]}" for at, letter in enumerate(form) if letter == "е")}
+    return {cased for one in spellings for cased in (one, one.capitalize(), one.title(), one.upper())}

@@ -23,8 +23,12 @@ def write_lines(corpus: Views, path: Path, period: str | None, key: str, shortes
     endings = pa.concat_arrays([pc.binary_join_element_wise(keys.dictionary, end, "") for end in " \n"])
     counts = np.zeros(len(keys.dictionary), np.int64)
     # Stretches of text are shuffled: a model trained in store order would lean to the last book.
-    query = """SELECT analysis_ids FROM sentences WHERE document_id IN (
-        SELECT id FROM period_documents WHERE period = coalesce($period, period)) ORDER BY hash(id // 50), id"""
+    query = """
+        SELECT analysis_ids FROM sentences s
+        JOIN (SELECT document_id, min(id) AS first FROM sentences GROUP BY ALL) USING (document_id)
+        JOIN period_documents d ON d.id = document_id WHERE period = coalesce($period, period)
+        ORDER BY md5_number_lower(name || '-' || (s.id - first) // 50), s.id
+    """
     with path.open("wb") as file:
         for batch in execute(query, {"period": period}).to_arrow_reader(SENTENCES_PER_BATCH):
             words = numbers[batch[0].flatten().to_numpy()]

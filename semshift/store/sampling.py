@@ -1,182 +1,178 @@
-"""Seeded samples of usages, spread over documents.
+"""Seeded samples of usages, spread evenly over witnesses.
 
-Each occurrence draws a number from its place in the store and the seed alone. So a word's sample does
-not depend on which other words are asked for, and a smaller sample is the start of a larger one.
+Each usage and each witness draws a lot from its content and the seed alone. So a sample does not depend on the order
+of ingest or on which other words are asked for, and a smaller sample is the start of a larger one.
 """
 
 import math
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import Any
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from semshift.domain.periods import cited_date
+from semshift.domain.arrays import Floats, Ints, Keys
+from semshift.domain.periods import Pair
+from semshift.domain.testimony import Matching, Sample
 from semshift.domain.usage import Token, Usage
 from semshift.domain.words import Word
-from semshift.store.counts import among, only_clusters
+from semshift.store.counts import analyses_of, only_clusters
+from semshift.store.usages import read_usages
 from semshift.store.views import Views
+from semshift.store.witnesses import Witnesses, rows_by_place, scramble, text_key
 
-CANDIDATES = 10_000
-"""A commoner word is thinned at random to about this many occurrences before they are put in order."""
-FEW_SENTENCES = 200
-"""Up to this many, testing each id against a list is quicker than a join, which unpacks every sentence."""
-SPARES = 4
+SPARES = 3
 """Candidates drawn for each usage wanted, since some will prove to be duplicates."""
+WITNESS_BITS = 24
+"""Of a witness's lot, above its usage's in one integer: one sort then orders by both."""
+Key = TypeVar("Key", bound=Hashable)
 
-Columns = dict[str, NDArray[Any]]
+
+class Choice(NamedTuple):
+    """Which usages may be sampled."""
+
+    names: bool = False
+    duplicates: bool = False
+    marked_only: bool = False
 
 
-def sample(
-    corpus: Views,
-    words: Sequence[Word],
-    periods: Sequence[str],
-    limit: int,
-    seed: int,
-    names: bool,
-    duplicates: bool,
-    marked_only: bool,
-) -> dict[tuple[Word, str], list[Usage]]:
-    words, periods = list(dict.fromkeys(words)), list(dict.fromkeys(periods))
-    cells = [(word, period) for word in words for period in periods]
-    found = _occurrences(corpus, words, periods, names, marked_only)
-    order = np.argsort(found["cell"].astype(np.min_scalar_type(len(cells))), kind="stable")
-    bounds = np.append(0, np.cumsum(np.bincount(found["cell"], minlength=len(cells))))
-    waiting = {cell: order[start:end] for cell, (start, end) in enumerate(pairwise(bounds)) if end > start}
-    chosen: dict[int, NDArray[np.int64]] = {}
-    depth = limit * (1 if duplicates else SPARES)
-    while waiting:
-        drawn = {cell: _draw(found, rows, depth, seed) for cell, rows in waiting.items()}
-        digests = None if duplicates else _digests(corpus, found["sentence_id"][np.concatenate(list(drawn.values()))])
-        for cell, rows in drawn.items():
-            if digests is not None:
-                keys = digests["digest"][np.searchsorted(digests["id"], found["sentence_id"][rows])]
-                rows = rows[np.sort(np.unique(keys, return_index=True)[1])]
-            chosen[cell] = rows[:limit]
-            if len(rows) >= limit or depth >= len(waiting[cell]):
-                del waiting[cell]
-        depth *= 16
-    samples: dict[tuple[Word, str], list[Usage]] = {cell: [] for cell in cells}
-    if chosen:
-        rows = np.concatenate(list(chosen.values()))
-        usages = read_usages(corpus, found["sentence_id"][rows], found["position"][rows], found["start"][rows])
-        for cell, usage in zip(found["cell"][rows].tolist(), usages, strict=True):
-            samples[cells[cell]].append(usage)
-    return samples
+class _Queue(NamedTuple):
+    """The usages of a word that one sample chooses from."""
+
+    word: Word
+    rows: Ints
+    witnesses: Keys
+    strata: Ints
+    weights: Floats
+
+
+class Sampler:
+    def __init__(
+        self, witnesses: Witnesses, words: Sequence[Word], periods: Sequence[str], seed: int, choice: Choice
+    ) -> None:
+        self.corpus, self.witnesses, self.seed, self.choice = witnesses.corpus, witnesses, seed, choice
+        self.words = list(dict.fromkeys(words))
+        self.found = _occurrences(self.corpus, self.words, periods, choice)
+        self.rows = dict(zip(self.words, rows_by_place(self.found["place"], len(self.words)), strict=True))
+
+    def of_periods(self, periods: Sequence[str], limit: int) -> dict[tuple[Word, str], list[Usage]]:
+        queues = {}
+        for word in self.words:
+            for period in periods:
+                rows = self._rows(word, period)
+                pooled = np.zeros(len(rows), np.int64), np.ones(1)
+                queues[word, period] = _Queue(word, rows, self._witnesses([period], rows), *pooled)
+        chosen = self._choose(queues, limit)
+        return self._read({key: queues[key].rows[places] for key, places in chosen.items()})
+
+    def of_pairs(self, pairs: Sequence[Pair], limit: int, matching: Matching) -> dict[tuple[Word, Pair], Sample]:
+        queues, testimonies = {}, {}
+        for word in self.words:
+            for pair in pairs:
+                sides = [self._rows(word, period) for period in pair]
+                rows, later = np.concatenate(sides), np.repeat([False, True], list(map(len, sides)))
+                genres = self.witnesses.genres[self.found["document_id"][rows]]
+                testimonies[word, pair] = testimony = matching.apply(later, self._witnesses(pair, rows), genres)
+                for side, own in enumerate((slice(len(sides[0])), slice(len(sides[0]), None))):
+                    voices = testimony.witnesses[own], testimony.strata[own], testimony.weights
+                    queues[word, pair, side] = _Queue(word, rows[own], *voices)
+        chosen = self._choose(queues, limit)
+        usages = self._read({key: queues[key].rows[places] for key, places in chosen.items()})
+        samples = {}
+        for (word, pair), testimony in testimonies.items():
+            places = np.concatenate([chosen[word, pair, 0], chosen[word, pair, 1] + len(queues[word, pair, 0].rows)])
+            samples[word, pair] = Sample(usages[word, pair, 0], usages[word, pair, 1], testimony.of(places))
+        return samples
+
+    def _rows(self, word: Word, period: str) -> Ints:
+        rows = self.rows[word]
+        return rows[self.witnesses.in_period(period, self.found["document_id"][rows])]
+
+    def _witnesses(self, periods: Sequence[str], rows: Ints) -> Keys:
+        return self.witnesses.of(periods, self.found["document_id"][rows], self.found["sentence_id"][rows])
+
+    def _choose(self, queues: Mapping[Key, _Queue], limit: int) -> dict[Key, Ints]:
+        """The first `limit` places in each queue that do not repeat a sentence."""
+        if self.choice.duplicates:
+            return {key: self._order(queue, limit) for key, queue in queues.items()}
+        chosen: dict[Key, Ints] = {}
+        depth = limit * SPARES
+        while waiting := [key for key in queues if key not in chosen]:
+            drawn = {key: self._order(queues[key], depth) for key in waiting}
+            sentences = {key: self.found["sentence_id"][queues[key].rows[drawn[key]]] for key in waiting}
+            known = self.corpus.arrays(
+                "SELECT id, digest FROM sentences WHERE id IN (FROM wanted) ORDER BY id",
+                wanted={"id": np.concatenate(list(sentences.values()))},
+            )
+            for key, places in drawn.items():
+                digests = known["digest"][np.searchsorted(known["id"], sentences[key])]
+                firsts = np.sort(np.unique(digests, return_index=True)[1])
+                if len(firsts) >= limit or len(places) < depth:
+                    chosen[key] = places[firsts[:limit]]
+            depth *= 16
+        return {key: chosen[key] for key in queues}
+
+    def _order(self, queue: _Queue, depth: int) -> Ints:
+        """The first places in sampling order: marked targets, then each stratum as often as its weight says."""
+        salt = np.uint64(text_key(f"{queue.word.lemma} {self.seed}"))
+        documents, starts, marked = (self.found[name][queue.rows] for name in ("document_id", "start", "marked"))
+        usage_lots = scramble(scramble(self.witnesses.keys[documents] ^ salt) + starts.astype(np.uint64))
+        shift = np.uint64(64 - WITNESS_BITS)
+        lots = scramble(queue.witnesses ^ salt) >> shift << shift | usage_lots >> np.uint64(WITNESS_BITS)
+        ordered = [np.zeros(0, np.int64)]
+        for group in (marked, ~marked) if marked.any() else (~marked,):
+            places, times = [], []
+            for stratum in np.flatnonzero(queue.weights):
+                own = np.flatnonzero(group & (queue.strata == stratum))
+                places.append(own[_in_turns(lots[own], depth)])
+                # The first two come together, since a stratum with one witness cannot be tested.
+                times.append(np.maximum(np.arange(len(places[-1])), 1) / queue.weights[stratum])
+            ordered.append(np.concatenate(places)[np.argsort(np.concatenate(times), kind="stable")])
+        return np.concatenate(ordered)[:depth]
+
+    def _read(self, chosen: Mapping[Key, Ints]) -> dict[Key, list[Usage]]:
+        """A usage that is in several samples is one object."""
+        rows = np.unique(np.concatenate([np.zeros(0, np.int64), *chosen.values()]))
+        columns = (self.found[name][rows] for name in ("sentence_id", "position", "start"))
+        usages = dict(zip(rows.tolist(), read_usages(self.corpus, *columns), strict=True)) if len(rows) else {}
+        return {key: [usages[row] for row in own.tolist()] for key, own in chosen.items()}
 
 
 def sample_sentences(corpus: Views, period: str, words: int, seed: int) -> list[tuple[str, tuple[Token, ...]]]:
-    rows = corpus.sql("SELECT id, sentences FROM period_documents WHERE period = ?", [period])
-    documents, sizes = np.array(rows).T
-    query = "SELECT min(id) AS id FROM sentences WHERE document_id IN (FROM wanted) GROUP BY digest"
-    ids = corpus.arrays(query, wanted={"id": documents.copy()})["id"]
-    count = math.ceil(words / corpus.sizes[period] * sizes.sum())
-    ids = ids[np.argsort(_shuffled(ids, seed))[:count]]
+    documents, sizes = np.array(corpus.sql("SELECT id, sentences FROM period_documents WHERE period = ?", [period])).T
+    query = "SELECT min(id) AS id, digest FROM sentences WHERE document_id IN (FROM wanted) GROUP BY digest"
+    found = corpus.arrays(query, wanted={"id": documents.copy()})
+    lots = scramble(found["digest"].astype(np.uint64) ^ np.uint64(text_key(str(seed))))
+    ids = found["id"][np.argsort(lots)[: math.ceil(words / corpus.sizes[period] * sizes.sum())]]
     return [
         (usage.sentence, usage.tokens) for usage in read_usages(corpus, ids, np.zeros_like(ids), np.zeros_like(ids))
     ]
 
 
-def read_usages(
-    corpus: Views, sentence_ids: NDArray[Any], positions: NDArray[Any], starts: NDArray[Any]
-) -> list[Usage]:
-    few = len(sentence_ids) <= FEW_SENTENCES
-    condition = f"list_contains({sentence_ids.tolist()}, id)" if few else "id IN (FROM wanted)"
-    found = corpus.arrays(
-        f"SELECT id, document_id, text, analysis_ids FROM sentences WHERE {condition}",
-        wanted={"id": sentence_ids},
-    )
-    analysis_ids = np.concatenate(found["analysis_ids"])
-    distinct = np.flatnonzero(np.bincount(analysis_ids))
-    columns = corpus.arrays(
-        "SELECT form, modern, lemma, pos, feats FROM analyses WHERE id IN (FROM wanted) ORDER BY id",
-        wanted={"id": distinct},
-    )
-    dictionary = np.empty(distinct[-1] + 1, object)
-    dictionary[distinct] = np.fromiter(map(Token, *(column.tolist() for column in columns.values())), object)
-    tokens = dictionary[analysis_ids]
-    corpus.connection.register("wanted", {"id": found["document_id"]})
-    documents = {
-        id_: (period, (year, *described), cited_date(first, last, year), name)
-        for id_, name, period, first, last, year, *described in corpus.sql(
-            "SELECT id, name, period, first_year, last_year, year, author, title, genre, shuffled "
-            "FROM period_documents WHERE id IN (FROM wanted)"
-        )
-    }
-    offsets = np.cumsum([0, *map(len, found["analysis_ids"])]).tolist()
-    places = {sentence: place for place, sentence in enumerate(found["id"].tolist())}
-    usages = []
-    owners = found["document_id"].tolist()
-    for sentence, position, start in zip(sentence_ids.tolist(), positions.tolist(), starts.tolist(), strict=True):
-        place = places[sentence]
-        period, described, date, name = documents[owners[place]]
-        whole = tuple(tokens[offsets[place] : offsets[place + 1]].tolist())
-        source: tuple[Any, ...] = period, sentence, owners[place], *described, date, f"{name}-{start}"
-        usages.append(Usage(found["text"][place], whole, position, *source))
-    return usages
+def _in_turns(lots: Keys, depth: int) -> Ints:
+    """The first places if every witness gives a usage, then every witness a second, and so on."""
+    order = np.argsort(lots)
+    witnesses = lots[order] >> np.uint64(64 - WITNESS_BITS)
+    places = np.arange(len(lots))
+    is_first = np.append(True, witnesses[1:] != witnesses[:-1])[: len(lots)]
+    turns = places - np.maximum.accumulate(places * is_first)
+    return order[np.sort(turns * len(lots) + places)[:depth] % max(1, len(lots))]
 
 
-def _occurrences(corpus: Views, words: list[Word], periods: list[str], names: bool, marked_only: bool) -> Columns:
-    places = {word: place for place, word in enumerate(words)}
-    if names:
-        places = {Word(word.lemma, "PROPN"): place for word, place in places.items() if word.pos == "NOUN"} | places
-    condition, parameters = among("lemma", [word.lemma for word in words])
-    rows = corpus.sql(f"SELECT id, cluster, lemma, pos FROM analyses WHERE {condition}", parameters)
-    matches = [
-        (id_, cluster, places[word]) for id_, cluster, lemma, pos in rows if (word := Word(lemma, pos)) in places
-    ]
-    wanted = np.array(matches, np.int32).reshape(-1, 3).T
-    rows = corpus.sql("SELECT id, period, shuffled FROM period_documents WHERE list_contains(?, period)", [periods])
-    documents = (
-        np.array([(id_, periods.index(period), shuffled) for id_, period, shuffled in rows], np.int32).reshape(-1, 3).T
-    )
-    has_marks = marked_only or corpus.sql("FROM marks LIMIT 1")
+def _occurrences(corpus: Views, words: list[Word], periods: Sequence[str], choice: Choice) -> dict[str, Any]:
+    """With the place of each one's word."""
+    matches = [match[:3] for match in analyses_of(corpus, words, choice.names)]
+    ids, clusters, owners = np.array(matches, np.int32).reshape(-1, 3).T.copy()
+    documents = corpus.sql("SELECT id FROM period_documents WHERE list_contains(?, period)", [list(periods)])
     marks = "JOIN (SELECT DISTINCT sentence_id, position, true AS marked FROM marks) USING (sentence_id, position)"
+    if not choice.marked_only:
+        marks = f"LEFT {marks}" if corpus.sql("FROM marks LIMIT 1") else ""
     return corpus.arrays(
         f"""
-        SELECT w.place * {len(periods)} + d.period AS cell, t.sentence_id, t.position, t.start,
-               CASE WHEN d.shuffled THEN -t.sentence_id ELSE t.document_id END AS unit,
-               {"coalesce(marked, false)" if has_marks else "false"} AS marked
-        FROM tokens t
-        JOIN wanted w ON w.id = t.analysis_id
-        JOIN chosen_documents d ON d.id = t.document_id
-        {marks if marked_only else f"LEFT {marks}" if has_marks else ""}
-        WHERE {only_clusters(wanted[1].tolist())}
+        SELECT w.place, t.document_id, t.sentence_id, t.position, t.start,
+               {"coalesce(marked, false)" if marks else "false"} AS marked
+        FROM tokens t JOIN wanted w ON w.id = t.analysis_id {marks}
+        WHERE {only_clusters(clusters.tolist())} AND t.document_id IN (FROM chosen_documents)
         """,
-        wanted={"id": wanted[0].copy(), "place": wanted[2].copy()},
-        chosen_documents=dict(zip(("id", "period", "shuffled"), documents.copy(), strict=True)),
-    )
-
-
-def _draw(found: Columns, rows: NDArray[np.int64], depth: int, seed: int) -> NDArray[np.int64]:
-    """The first `depth` rows in sampling order: marked targets, then a usage from each document in turn."""
-    lots = _shuffled(found["sentence_id"][rows].astype(np.int64) << 16 | found["position"][rows], seed)
-    if len(rows) > CANDIDATES and depth < CANDIDATES:
-        kept = np.flatnonzero((lots < np.uint64(2**64 * CANDIDATES // len(rows))) | found["marked"][rows])
-        rows, lots = rows[kept], lots[kept]
-    rows = rows[np.argsort(lots)]
-    by_unit = np.sort(found["unit"][rows].astype(np.int64) << 32 | np.arange(len(rows)))
-    places = by_unit & 0xFFFFFFFF
-    starts = np.flatnonzero(np.diff(by_unit >> 32, prepend=0))
-    turns = np.arange(len(rows)) - np.repeat(starts, np.diff(starts, append=len(rows)))
-    keys = (~found["marked"][rows[places]]).astype(np.int64) << 62 | turns << 32 | places
-    return rows[np.sort(keys)[:depth] & 0xFFFFFFFF]
-
-
-def _shuffled(keys: NDArray[Any], seed: int) -> NDArray[np.uint64]:
-    return _scramble(keys.astype(np.uint64) + _scramble(np.array([seed % 2**64], np.uint64)))
-
-
-def _scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """SplitMix64's finaliser: one-to-one, and the same on every platform and version."""
-    values = values + np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        values = (values ^ values >> np.uint64(shift)) * np.uint64(factor)
-    return values ^ values >> np.uint64(31)
-
-
-def _digests(corpus: Views, sentence_ids: NDArray[Any]) -> Columns:
-    return corpus.arrays(
-        "SELECT id, digest FROM sentences WHERE id IN (FROM wanted) ORDER BY id", wanted={"id": sentence_ids}
+        wanted={"id": ids, "place": owners},
+        chosen_documents={"id": np.array(documents, np.int32).ravel()},
     )

@@ -34,6 +34,8 @@ class Views:
     def __init__(self, db: StrPath | None = None, subcorpus: Subcorpus | None = None) -> None:
         self.path = existing_store(db)
         self.subcorpus = subcorpus or Subcorpus()
+        self.contrasts_genres = False
+        """A side of the comparison is a genre, so genres are not to be matched."""
         self.connection = open_sandbox(self.path)
         try:
             if revision_of(self.path, self.connection) != location.REVISION:
@@ -43,20 +45,36 @@ class Views:
                 with writable(self.path):  # Which migrates it.
                     pass
                 self.connection = open_sandbox(self.path)
-            self._prepare()
+            if self.subcorpus:
+                chosen = set(self.select(self.subcorpus))
+                self.redraw(
+                    {
+                        id_: period
+                        for id_, period in self.sql("SELECT id, period FROM period_documents")
+                        if id_ in chosen
+                    }
+                )
         except BaseException:
             self.close()
             raise
 
-    def _prepare(self) -> None:
-        execute = self.connection.execute
-        if self.subcorpus:
-            import numpy as np
+    def redraw(self, period_of: Mapping[int, str], periods: Sequence[Period] = ()) -> None:
+        """For this connection alone: keep only these documents, and put them in these periods."""
+        import numpy as np
 
-            self.connection.register("chosen", {"id": np.array(self.select(self.subcorpus))})
-            execute("CREATE TEMP TABLE period_documents AS FROM period_documents WHERE id IN (FROM chosen)")
-            for statement in view_statements()[1:]:
-                execute(statement.replace("REPLACE VIEW", "REPLACE TEMP VIEW"))
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(period_of.values()), 1)}
+        places = np.array([[id_, numbers[name]] for id_, name in period_of.items()], np.int64).reshape(-1, 2).T.copy()
+        self.connection.register("chosen", {"id": places[0], "place": places[1]})
+        self.connection.execute(
+            """CREATE OR REPLACE TEMP TABLE period_documents AS
+            SELECT d.* REPLACE ((?::VARCHAR[])[place] AS period) FROM named_documents d JOIN chosen USING (id)""",
+            [list(numbers)],
+        )
+        for statement in view_statements()[2:]:
+            self.connection.execute(statement.replace("REPLACE VIEW", "REPLACE TEMP VIEW"))
+        if periods:
+            self.all_periods = list(periods)
+        vars(self).pop("sizes", None)
 
     def select(self, subcorpus: Subcorpus) -> list[int]:
         """The ids of the documents that it takes, among all in the store."""

@@ -1,0 +1,98 @@
+"""What each document of a corpus is as a source: its period, genre and author, and keys made from its content."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semshift.domain.arrays import Ints, Keys, Mask
+from semshift.domain.authors import words_of
+from semshift.store.views import Views
+
+
+class Witnesses:
+    """Its arrays are indexed by document id."""
+
+    def __init__(self, corpus: Views) -> None:
+        self.corpus = corpus
+        # Identical short texts are told apart by their metadata, and not by the order of ingest.
+        found = corpus.arrays("""
+            SELECT id, period, shuffled, coalesce(author, '') AS author, coalesce(genre, '') AS genre,
+                md5_number_lower(described || row_number() OVER (PARTITION BY described)) AS key
+            FROM (
+                SELECT *, concat_ws(' ', digest, first_year, last_year, author, title, genre) AS described
+                FROM period_documents
+            )
+        """)
+
+        def by_id(values: Any, kind: type, absent: int = 0) -> NDArray[Any]:
+            spread: NDArray[Any] = np.full(found["id"].max(initial=0) + 1, absent, kind)
+            spread[found["id"]] = values
+            return spread
+
+        self.period_numbers = {period.name: number for number, period in enumerate(corpus.all_periods)}
+        self.periods = by_id([self.period_numbers.get(name, -1) for name in found["period"]], np.int64, absent=-1)
+        self.keys = by_id(found["key"], np.uint64)
+        self.shuffled = by_id(found["shuffled"], np.bool_)
+        person_keys = {author: text_key(person) for author, person in corpus.people.items()}
+        self.persons = by_id([person_keys.get(author, 0) for author in found["author"]], np.uint64)
+        spellings = {genre: " ".join(words_of(genre)) for genre in sorted({"", *found["genre"]})}
+        self.genre_names = sorted(set(spellings.values()))
+        numbers = {name: number for number, name in enumerate(self.genre_names)}
+        self.genres = by_id([numbers[spellings[genre]] for genre in found["genre"]], np.int64)
+
+    def in_period(self, period: str, documents: Ints) -> Mask:
+        return self.periods[documents] == self.period_numbers[period]
+
+    def by_document(self, periods: Sequence[str]) -> bool:
+        """Whether each of these sides is one author's work. Documents are then the witnesses."""
+        return all(period in self._of_one_author for period in periods)
+
+    def are_lines(self, periods: Sequence[str]) -> Mask:
+        """For each document, whether its sentences are the witnesses."""
+        return self.shuffled if self.by_document(periods) else self.shuffled & (self.persons == 0)
+
+    def of(self, periods: Sequence[str], documents: Ints, sentences: Ints) -> Keys:
+        """The witness of each usage, in a comparison of these periods."""
+        keys = self.keys[documents]
+        if len(lines := np.flatnonzero(self.shuffled[documents])):
+            ordinals = sentences[lines] - self._first_sentences[documents[lines]]
+            keys[lines] = scramble(keys[lines] + ordinals.astype(np.uint64))
+        persons = self.persons[documents]
+        return keys if self.by_document(periods) else np.where(persons > 0, persons, keys)
+
+    @cached_property
+    def _of_one_author(self) -> set[str]:
+        authors = {name: self.persons[self.periods == number] for name, number in self.period_numbers.items()}
+        return {name for name, own in authors.items() if len(own) and 0 < own.min() == own.max()}
+
+    @cached_property
+    def _first_sentences(self) -> Ints:
+        found = self.corpus.arrays("""
+            SELECT document_id, min(id) AS first FROM sentences
+            WHERE document_id IN (SELECT id FROM period_documents WHERE shuffled) GROUP BY ALL
+        """)
+        firsts = np.zeros(len(self.keys), np.int64)
+        firsts[found["document_id"]] = found["first"]
+        return firsts
+
+
+def rows_by_place(places: NDArray[Any], count: int) -> list[Ints]:
+    """The rows that have each place, from 0 up to `count`."""
+    order = np.argsort(places.astype(np.min_scalar_type(count)), kind="stable")  # Small integers sort in one pass.
+    return np.split(order, np.cumsum(np.bincount(places, minlength=count))[:-1])[:count]
+
+
+def text_key(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
+
+
+def scramble(values: Keys) -> Keys:
+    """SplitMix64's finaliser: one-to-one, and the same on every platform and version."""
+    values = values + np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        values = (values ^ values >> np.uint64(shift)) * np.uint64(factor)
+    return values ^ values >> np.uint64(31)
