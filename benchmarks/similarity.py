@@ -1,40 +1,47 @@
-"""Word similarity on the four tracks of RUSSE 2015."""
+"""Word similarity on the four tracks of RUSSE 2015. It fits the bundled weights again, to show that they are these."""
+
+import json
+import os
 
 from harness import DATA, WORK, corpus_store, report, semshift
 
+from semshift.similarity.cascade import BEST_WEIGHTS
+from semshift.similarity.navec import NAME
+
 RUSSE = DATA / "russe"
-PROTOTYPE = {"hj": 0.631, "rt": 0.861, "ae": 0.836, "ae2": 0.891}
+TARGETS = {"hj": 0.75, "rt": 0.94, "ae": 0.95, "ae2": 0.97}
 PAPER = {"hj": 0.719, "rt": 0.884, "ae": 0.900, "ae2": 0.966}
-ENCODERS = ("sentence-transformers/paraphrase-multilingual-mpnet-base-v2", "sentence-transformers/LaBSE")
-W2V = "algorithm=skip-gram,size=100,window=5,epochs=3,min_count=3,drop_stop_words=true"
+W2V = "algorithm=skip-gram size=100 window=5 epochs=3 min_count=3 drop_stop_words=true"
 
 
-def evaluate(name, *arguments, targets=False):
-    for row in semshift("evaluate", RUSSE, *arguments, "--db", corpus_store(), "--format", "tsv").rows:
+def evaluate(model, *arguments):
+    for row in semshift("evaluate", RUSSE, "--model", model, *arguments, "--format", "tsv").rows:
         track = row["track"]
         step = f", by steps {float(row['ap_step']):.3f}" if row["ap_step"] else ""
-        value = float(row["spearman"] or row["ap_trapezoid"])
+        name = f"{model}: {track} (Kutuzov and Andreev: {PAPER[track]:.3f}{step})"
         report(
-            f"{name}: {track} (the paper: {PAPER[track]:.3f}{step})",
-            value,
-            at_least=PROTOTYPE[track] if targets else None,
+            name, float(row["spearman"] or row["ap_trapezoid"]), at_least=TARGETS[track] if model == "best" else None
         )
 
 
-if __name__ == "__main__":
-    evaluate("substring rule", "--model", "substring")
-    evaluate("w2v, then substring", "--model", "w2v", *(part for setting in W2V.split(",") for part in ("-o", setting)))
-    semshift(
-        *(
-            "train",
-            "fusion",
-            *sorted(RUSSE.glob("*-train.csv")),
-            "--db",
-            corpus_store(),
-            "--output",
-            WORK / "fusion.json",
-        ),
-        *("-o", f"models=w2v,{','.join(ENCODERS)}", "-o", f"settings={W2V}"),
-        *("-o", f"exclude={','.join(map(str, RUSSE.glob('*-test.csv')))}"),
+def refit():
+    bundled = json.loads(BEST_WEIGHTS.read_bytes())
+    options = f"models={','.join(bundled['models'])}", f"exclude={','.join(map(str, RUSSE.glob('*-test.csv')))}"
+    files, output = sorted(RUSSE.glob("*-train.csv")), WORK / "fusion.json"
+    semshift("train", "fusion", *files, "--output", output, *(f"-o{option}" for option in options))
+    gaps = (
+        abs(one - other)
+        for one, other in zip(bundled["weights"], json.loads(output.read_bytes())["weights"], strict=True)
     )
-    evaluate("fused", "--weights", WORK / "fusion.json", targets=True)
+    report("the most that a weight differs when it is fitted again", max(gaps), under=0.01)
+
+
+if __name__ == "__main__":
+    cache = WORK / "cache"
+    cache.mkdir(parents=True, exist_ok=True)
+    (cache / NAME).write_bytes((DATA / "vectors" / "navec_hudlit_repacked.tar").read_bytes())
+    os.environ["SEMSHIFT_CACHE"] = str(cache)
+    for model in ("substring", "navec", "best"):
+        evaluate(model)
+    refit()
+    evaluate("w2v", "--db", corpus_store(), *(f"-o{setting}" for setting in W2V.split()))

@@ -6,12 +6,18 @@ from conftest import hub_model, write
 from gensim.models import FastText
 from gensim.models.fasttext import save_facebook_model
 from hypothesis import given, strategies as st
+from navec import Navec
+from navec.meta import Meta
+from navec.pq import PQ
+from navec.vocab import Vocab
 from sklearn.metrics import auc, average_precision_score, precision_recall_curve
 from worlds import TOPICS, topic_pairs
 
 import semshift
 from semshift.evaluation.metrics import precision_areas
+from semshift.similarity.cascade import BEST_WEIGHTS
 from semshift.similarity.formats import read_vectors
+from semshift.similarity.fusion import Fusion
 from semshift.similarity.members import substring_similarity
 
 
@@ -99,3 +105,36 @@ def test_the_substring_rule_gives_the_papers_figures(cli, data):
     }
     found = [float(rows[track][metric]) for metric in ("ap_trapezoid", "ap_step") for track in ("rt", "ae2")]
     assert found == pytest.approx([0.787, 0.719, 0.616, 0.515], abs=0.003)
+
+
+def test_a_typed_word_that_no_model_knows_is_named_and_not_guessed_at(cli):
+    write("a.vec", "3 2\nквалификация_NOUN 1 0\nэлектрификация_NOUN 1 1\nквалификация_VERB 0 1\n")
+    result = cli("similarity", "электрофикация", "квалификация", "--model", "a.vec")
+    assert "'электрофикация' is unknown to a.vec. Did you mean электрификация?" in result.err
+    assert (result.status, result.out) == (1, "")
+    assert "'ЭВМ' is unknown" in cli("similarity", "ЭВМ", "ЭВМ", "--model", "a.vec").err
+    assert cli("similarity", "водолаз", "водопад", "--model", "substring", "--format", "tsv").rows[0]["sim"] == "0.4"
+    tagged = [("квалификация_NOUN", "квалификация_verb"), ("Квалификация_NOUN", "квалификация")]
+    assert [row[2:] for row in semshift.similarities(tagged, "a.vec")] == [(0, "a.vec"), (1, "a.vec")]
+
+
+def test_navec_is_downloaded_once_and_an_error_page_is_not_kept(cli, server):
+    codes = np.array([[[1, 0], [0, 1], [1, 1]]], np.float32)
+    packed = PQ(3, 2, 1, 3, np.array([[0], [1], [2]], np.uint8), codes)
+    command, mirror = ("similarity", "кот", "пёс", "--model", "navec", "--format", "tsv"), f"{server.url}/navec.tar"
+    write(server.folder / "navec.tar", "<html>Too many requests</html>")
+    assert "did not give Navec's archive" in cli(*command, SEMSHIFT_NAVEC_URL=mirror).err
+    Navec(Meta("tiny"), Vocab(["дом", "кот", "пес"], [1, 2, 3]), packed).dump(server.folder / "navec.tar")
+    for _ in range(2):
+        [row] = cli(*command, SEMSHIFT_NAVEC_URL=mirror).rows
+        assert (float(row["sim"]), row["model"]) == (pytest.approx(0.5**0.5, abs=1e-5), "navec")
+    assert len(server.asked) == 2
+
+
+def test_the_best_fusion_needs_only_its_name(data, server, monkeypatch):
+    for encoder in Fusion.read(BEST_WEIGHTS).models[1:]:
+        hub_model(encoder)
+    (server.folder / "navec.tar").symlink_to(data / "vectors" / "navec_hudlit_repacked.tar")
+    monkeypatch.setenv("SEMSHIFT_NAVEC_URL", f"{server.url}/navec.tar")
+    [track] = semshift.evaluate_similarity(data / "russe" / "hj-test.csv", "best")
+    assert (track.spearman > 0.74, track.by_substring) == (True, 0)

@@ -21,7 +21,7 @@ Output = Annotated[Format, Option("--format", help="How to print rows.")]
 Model = Annotated[str | None, Option("--model", metavar="MODEL", help="The plugin's model: a name or a path.")]
 Models = Annotated[
     list[str] | None,
-    Option("--model", metavar="MODEL", help="w2v, a file of vectors, or a sentence encoder. Repeat it for a cascade."),
+    Option("--model", metavar="MODEL", help="best, navec, w2v, a file of vectors, or a sentence encoder. Repeatable."),
 ]
 Fuse = Annotated[bool, Option("--fuse", help="Average all the models that know a pair.")]
 Weights = Annotated[

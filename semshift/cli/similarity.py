@@ -29,5 +29,7 @@ def similarity(
         raise SemshiftError("give two words, with quotes around a phrase, or --pairs FILE.")
     listed = read_pairs(pairs) if pairs else [words or ()]
     print_rows(
-        COLUMNS, semshift.similarities(listed, models or (), fuse=fuse, weights=weights, settings=settings), format
+        COLUMNS,
+        semshift.similarities(listed, models or (), fuse=fuse, weights=weights, guess=bool(pairs), settings=settings),
+        format,
     )

@@ -82,7 +82,7 @@ def create_app(loaded: LoadedScorer, settings: RankSettings, similarity_models: 
     @route("/similarity")
     def similarity(_: Corpus, word: str) -> Page:
         other = request.args.get("other", "").strip()
-        found = similarities([(word, other)], similarity_models, settings=store) if word and other else []
+        found = similarities([(word, other)], similarity_models, guess=False, settings=store) if word and other else []
         return "similarity.html", {"other": other, "found": found}
 
     @app.after_request

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +12,14 @@ from semshift.domain.errors import SemshiftError, TooLittleText
 from semshift.domain.settings import Settings, StrPath, taking_keywords
 from semshift.plugin.registry import Registry
 from semshift.similarity.fusion import Fusion, compare
-from semshift.similarity.members import Member, load_member, spell
+from semshift.similarity.members import Member, load_member, spell, substring_similarity
 from semshift.similarity.pairs import MAX_CHARACTERS
 from semshift.similarity.vectors import TrainsVectors
 from semshift.store.location import store_path
 
 COLUMNS = ("word1", "word2", "sim", "model")
-SUBSTRING = "substring"
+SUBSTRING, BEST = "substring", "best"
+BEST_WEIGHTS = Path(__file__).with_name("best.json")
 
 
 class Similarity(NamedTuple):
@@ -36,16 +38,23 @@ def similarities(
     *,
     fuse: bool = False,
     weights: StrPath | None = None,
+    guess: bool = True,
     settings: Settings,
 ) -> list[Similarity]:
     """Score pairs of words or phrases. Without models, word2vec trained on the store answers.
 
     `weights`, a file from `semshift train fusion`, names its own models. `fuse` averages the models equally.
+    A pair that no model knows gets the substring rule, or without `guess` is an error that names the word.
     """
     typed = [(str(pair[0]), str(pair[1])) for pair in pairs]
     spelled = [(spell(first), spell(second)) for first, second in typed]
     if not all(0 < len(phrase) <= MAX_CHARACTERS for pair in spelled for phrase in pair):
         raise SemshiftError(f"a word or phrase must have from 1 to {MAX_CHARACTERS} characters.")
+    names = [name.strip() for entry in ([models] if isinstance(models, str) else models) for name in entry.split(",")]
+    if BEST in names:
+        if weights or len(names) > 1 or settings.options:
+            raise SemshiftError("--model best names its own models and weights. Pass it alone.")
+        models, weights = (), BEST_WEIGHTS
     fusion = Fusion.read(weights) if weights else None
     if fusion and (models or settings.options):
         raise SemshiftError("--weights names its own models and options. Leave out --model and -o.")
@@ -56,19 +65,35 @@ def similarities(
     )
     if not spelled:
         return []
-    evidence = compare(members, spelled, with_hubness=fusion is not None)
-    known = ~np.isnan(evidence.cosines)
+    evidence = compare(members, spelled, with_nearness=fusion is not None)
     fused = fusion.apply(evidence) if fusion else None
     rows = []
-    for place, (pair, cosines) in enumerate(zip(typed, evidence.cosines, strict=True)):
-        answering = np.flatnonzero(known[place])[: None if fuse or fusion else 1]
-        names = "+".join(members[index].name for index in answering)
-        if fused is not None:
-            value = fused[place]
+    for place, ((first, second), cosines) in enumerate(zip(spelled, evidence.cosines, strict=True)):
+        answering = np.flatnonzero(~np.isnan(cosines))[: None if fuse or fusion else 1]
+        if not len(answering):
+            if not guess and SUBSTRING not in names:
+                raise _unknown(members, dict(zip(typed[place], (first, second), strict=True)))
+            value = substring_similarity(first, second)
+        elif fused is not None:
+            value = 1.0 if first == second else fused[place]
         else:
-            value = cosines[answering].mean() if len(answering) else evidence.substrings[place]
-        rows.append(Similarity(*pair, round(float(np.clip(value, 0, 1)), 6), names or SUBSTRING))
+            value = cosines[answering].mean()
+        answered = "+".join(members[index].name for index in answering) or SUBSTRING
+        rows.append(Similarity(*typed[place], round(float(np.clip(value, 0, 1)), 6), answered))
     return rows
+
+
+def _unknown(members: Sequence[Member], spelled: dict[str, str]) -> SemshiftError:
+    problems = []
+    for typed, phrase in spelled.items():
+        if all(np.isnan(member.embed([phrase])).all() for member in members):
+            close = [word for member in members for word in member.suggest(phrase)][:3]
+            problems.append(
+                f"'{typed}' is unknown to {' and '.join(member.name for member in members) or 'any model here'}."
+            )
+            problems += [f"Did you mean {', '.join(close)}?"] if close else []
+    found = " ".join(problems) or "no one model knows both words."
+    return SemshiftError(f"{found} Pass --model {BEST}, which knows every word, or other vectors.")
 
 
 def load_members(models: str | Sequence[str], settings: Settings) -> list[Member]:

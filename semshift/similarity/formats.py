@@ -1,4 +1,4 @@
-"""Reading and writing word vectors: word2vec text and binary, fastText, gensim, and RusVectores archives."""
+"""Reading and writing word vectors: word2vec text and binary, fastText, gensim, Navec, and RusVectores archives."""
 
 import math
 import shutil
@@ -11,6 +11,7 @@ import numpy as np
 from semshift.domain.errors import SemshiftError
 from semshift.io import limits
 from semshift.io.files import Source, written_output
+from semshift.similarity.navec import read_navec
 from semshift.similarity.vectors import WordVectors
 
 _FASTTEXT = (793712314).to_bytes(4, "little")
@@ -21,13 +22,15 @@ def read_vectors(path: Path, trust: bool = False) -> WordVectors:
     """The format is told from the content. A gensim file is a pickle, and is read only with `trust`."""
     source = Source(path)
     try:
+        if source.suffix == ".tar":
+            return read_navec(source.path)
         loaded = _from_zip(source, trust) if source.suffix == ".zip" else _from_file(source, trust)
     except SemshiftError:
         raise
     except Exception as error:  # gensim lets through whatever its parsing hits.
         raise source.error(
             f"is not a whole file of word vectors ({error}). "
-            "Pass word2vec, fastText or gensim vectors, or a RusVectores zip."
+            "Pass word2vec, fastText, gensim or Navec vectors, or a RusVectores zip."
         ) from error
     vectors = getattr(loaded, "wv", loaded)
     keys = [key for key in vectors.index_to_key if key is not None]  # gensim leaves None for a repeated key.

@@ -1,4 +1,4 @@
-"""Fusing several models' similarities by logistic regression."""
+"""Fusing several models' similarities: a weighted mean of how unusually near each finds the two words."""
 
 import json
 from collections.abc import Sequence
@@ -12,41 +12,35 @@ from semshift.domain.arrays import Floats
 from semshift.domain.errors import SemshiftError
 from semshift.domain.settings import StrPath
 from semshift.io.files import written_output
-from semshift.similarity.members import Member, substring_similarity
+from semshift.similarity.members import Member
 
-NEAREST = 20
 PAIRS_PER_BATCH = 20_000
-FEATURES_PER_MODEL = 3
+EVENNESS = 0.08
+"""Pulls the weights together. Each set of training pairs favours the model that is most like it."""
 
 
 class Evidence(NamedTuple):
     """A row for each pair; a column for each model, NaN where it lacks a word."""
 
     cosines: Floats
-    hubness: Floats
-    """How near the pair's words are to their nearest common words: a high cosine means less for a hub."""
-    substrings: Floats
-
-    def features(self) -> Floats:
-        known = ~np.isnan(self.cosines)
-        return np.column_stack([*map(np.nan_to_num, self[:2]), known, self.substrings, np.ones(len(known))])
+    nearness: Floats
+    """The cosine in standard deviations of each word's cosines with common words: it means less for a word near all."""
 
 
-def compare(members: Sequence[Member], pairs: Sequence[tuple[str, str]], with_hubness: bool) -> Evidence:
-    cosines, hubness = np.full((2, len(pairs), len(members)), np.nan)
+def compare(members: Sequence[Member], pairs: Sequence[tuple[str, str]], with_nearness: bool) -> Evidence:
+    cosines, nearness = np.full((2, len(pairs), len(members)), np.nan)
     for start in range(0, len(pairs), PAIRS_PER_BATCH):
         some = slice(start, start + PAIRS_PER_BATCH)
         phrases, places = np.unique(pairs[some], return_inverse=True)
-        first, second = places.reshape(-1, 2).T
+        ends = places.reshape(-1, 2).T
         for column, member in enumerate(members):
             vectors = member.embed(phrases.tolist())
-            cosines[some, column] = np.einsum("ij,ij->i", vectors[first], vectors[second])
-            if with_hubness:
-                # The very nearest is left out: for a common word it is the word itself.
-                blocks = (block @ member.background.T for block in np.array_split(vectors, 1 + len(vectors) // 2000))
-                nearness = np.concatenate([np.sort(block)[:, -NEAREST - 1 : -1].mean(1) for block in blocks])
-                hubness[some, column] = (nearness[first] + nearness[second]) / 2
-    return Evidence(cosines, hubness, np.array([substring_similarity(*pair) for pair in pairs]))
+            cosines[some, column] = np.vecdot(vectors[ends[0]], vectors[ends[1]])
+            if with_nearness:
+                means = vectors @ member.background.mean(0)
+                deviations = np.sqrt(np.maximum(np.vecdot(vectors @ np.cov(member.background.T), vectors), 1e-9))
+                nearness[some, column] = ((cosines[some, column] - means[ends]) / deviations[ends]).mean(0)
+    return Evidence(cosines, nearness)
 
 
 @dataclass(frozen=True)
@@ -54,19 +48,25 @@ class Fusion:
     models: list[str]
     options: dict[str, Any]
     weights: list[float]
+    dissent: float
+    """The weight of the models' spread: each knows its own kinds of relation, and may alone see a link."""
+    slope: float
+    intercept: float
 
     def apply(self, evidence: Evidence) -> Floats:
-        return _sigmoid(evidence.features() @ self.weights)
+        """NaN where no model knows both words."""
+        mean = _mean(evidence.nearness, np.array(self.weights), self.dissent)
+        return (1 + np.tanh((self.slope * mean + self.intercept) / 2)) / 2
 
     def write(self, path: Path) -> None:
         with written_output(path) as scratch:
-            scratch.write_text(json.dumps(asdict(self), indent=2, ensure_ascii=False), encoding="utf-8")
+            scratch.write_text(json.dumps(asdict(self), indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
 
     @classmethod
     def read(cls, path: StrPath) -> "Fusion":
         try:
             fusion = cls(**json.loads(Path(path).read_bytes()))
-            if len(fusion.weights) != FEATURES_PER_MODEL * len(fusion.models) + 2 or "trust" in fusion.options:
+            if len(fusion.weights) != len(fusion.models) or "trust" in fusion.options:
                 raise ValueError(path)
         except (ValueError, TypeError) as error:
             raise SemshiftError(
@@ -75,16 +75,28 @@ class Fusion:
         return fusion
 
 
-def fit_weights(evidence: Evidence, labels: Floats) -> list[float]:
-    """Newton's method, with a slight ridge. Ints may be anywhere from 0 to 1."""
-    features = evidence.features()
-    weights = np.zeros(features.shape[1])
-    for _ in range(30):
-        guesses = _sigmoid(features @ weights)
-        curvature = features.T * (guesses * (1 - guesses)) @ features + 0.1 * np.eye(len(weights))
-        weights += np.linalg.solve(curvature, features.T @ (labels - guesses) - 0.1 * weights)
-    return weights.tolist()
+def fit_weights(sets: Sequence[tuple[Evidence, Floats]]) -> tuple[list[float], float, float, float]:
+    """The weights, dissent, slope and intercept, by cross-entropy. Each set counts equally, with its own curve."""
+    from scipy.optimize import minimize
+
+    count = sets[0][0].nearness.shape[1]
+
+    def unpack(parameters: Floats) -> tuple[Floats, float, Floats]:
+        return np.exp(parameters[:count]), float(parameters[count]), parameters[count + 1 :].reshape(-1, 2)
+
+    def loss(parameters: Floats) -> float:
+        weights, dissent, curves = unpack(parameters)
+        total = EVENNESS * (parameters[: count + 1] ** 2).sum()
+        for (evidence, labels), (slope, intercept) in zip(sets, curves, strict=True):
+            logits = slope * np.nan_to_num(_mean(evidence.nearness, weights, dissent)) + intercept
+            total += (np.logaddexp(0, logits) - labels * logits).mean()
+        return float(total)
+
+    weights, dissent, curves = unpack(minimize(loss, np.zeros(count + 1 + 2 * len(sets))).x)
+    slope, intercept = curves.mean(0).round(4).tolist()
+    return (weights / weights.sum()).round(4).tolist(), round(dissent, 4), slope, intercept
 
 
-def _sigmoid(values: Floats) -> Floats:
-    return (1 + np.tanh(values / 2)) / 2
+def _mean(nearness: Floats, weights: Floats, dissent: float) -> Floats:
+    known = np.ma.masked_invalid(nearness)
+    return (np.ma.average(known, 1, weights) + dissent * known.std(1)).filled(np.nan)

@@ -39,14 +39,14 @@ def train_fusion(job: "Job", options: FusionOptions) -> Path:
 
     held_out = {key(pair) for file in options.exclude.split(",") if file for pair in read_pairs(file)}
     chance = random.Random(options.seed)
-    pairs = []
+    sets = []
     for file in job.inputs:
-        usable = [pair for pair in read_pairs(file, scored=True) if key(pair) not in held_out]
-        pairs += chance.sample(usable, min(len(usable), options.pairs))
-    labels = np.array([pair.sim for pair in pairs], float)
-    if len(set(labels.tolist())) < 2 or labels.min() < 0 or labels.max() > 1:
+        if usable := [pair for pair in read_pairs(file, scored=True) if key(pair) not in held_out]:
+            sets.append(chance.sample(usable, min(len(usable), options.pairs)))
+    labels = [np.array([pair.sim for pair in pairs], float) for pairs in sets]
+    if not sets or any(not 0 <= own.min() < own.max() <= 1 for own in labels):
         raise SemshiftError(
-            "fusion needs related and unrelated pairs, with sim from 0 to 1. Pass files of word1,word2,sim."
+            "fusion needs related and unrelated pairs, with sim from 0 to 1, in each file of word1,word2,sim."
         )
     settings = dict(setting.partition("=")[::2] for setting in options.settings.split(",") if setting)
     if "trust" in settings:
@@ -56,10 +56,12 @@ def train_fusion(job: "Job", options: FusionOptions) -> Path:
     members = load_members(options.models, replace(job.settings, options=settings))
     if not members:
         raise SemshiftError("fusion needs a model beside the substring rule. Name some in -o models=.")
-    log.info(f"Fitting on {len(pairs):,} pairs.")
-    evidence = compare(members, [(spell(pair.first), spell(pair.second)) for pair in pairs], with_hubness=True)
+    log.info(f"Fitting on {sum(map(len, sets)):,} pairs.")
+    spelled = ([(spell(pair.first), spell(pair.second)) for pair in pairs] for pairs in sets)
+    evidence = [compare(members, pairs, with_nearness=True) for pairs in spelled]
     output = job.output or Path("fusion.json")
-    Fusion([member.name for member in members], settings, fit_weights(evidence, labels)).write(output)
+    fitted = fit_weights(list(zip(evidence, labels, strict=True)))
+    Fusion([member.name for member in members], settings, *fitted).write(output)
     return output
 
 

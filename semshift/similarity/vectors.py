@@ -30,7 +30,7 @@ def split_key(key: str) -> tuple[str, str | None]:
 
 @dataclass(frozen=True)
 class WordVectors:
-    SUFFIXES: ClassVar[tuple[str, ...]] = (".bin", ".vec", ".txt", ".w2v", ".model", ".kv", ".zip")
+    SUFFIXES: ClassVar[tuple[str, ...]] = (".bin", ".vec", ".txt", ".w2v", ".model", ".kv", ".zip", ".tar")
     COMMON: ClassVar[int] = 20_000
     """Only this many words can be neighbours: the vectors of rare ones are mostly noise."""
 
