@@ -4,14 +4,13 @@ significance.py [null] [planted] [intervals] [order] [--scorer grammar|elmo|base
 """
 
 import argparse
-import json
 import random
 import shutil
 from collections import Counter, defaultdict
 from itertools import combinations
 from statistics import fmean
 
-from harness import DATA, WORK, corpus_store, report, store
+from harness import DATA, WORK, corpus_store, report, store, write_lines
 from semshift.plugins.wic.examples import read_examples
 
 import semshift
@@ -74,23 +73,24 @@ def null(name, loaded):
 
 def planted(name, loaded):
     """Real usages of words that training left out. Before, all have the commonest sense; after, half have the next."""
-    records, words = [], []
-    for word in read_examples([DATA / "senses" / "russe2018-bts-rnc.tsv"], ())[1]:
-        old, new, *_ = [*sorted(word.usages.values(), key=len, reverse=True), []]
-        chance = random.Random(0)
-        chance.shuffle(old)
-        if (half := min(PLANTED_USAGES // 2, len(old) // 3, len(new))) >= PLANTED_AUTHORS // 2:
-            later = old[2 * half : 3 * half] + new[:half]
-            chance.shuffle(later)
-            for year, usages in {1850: old[: 2 * half], 1950: later}.items():
-                authors = (f"Автор {year + place % PLANTED_AUTHORS}" for place in range(len(usages)))
-                records += (
-                    {"text": one.text, "year": year, "author": by} for one, by in zip(usages, authors, strict=True)
-                )
-            words.append(word.word)
-    file = WORK / "planted.jsonl"
-    file.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
-    rows = semshift.rank(words, loaded, db=store("planted", file)).rows
+    labelled, rows = read_examples([DATA / "senses" / "russe2018-bts-rnc.tsv"], ())[1], []
+    for split in range(SPLITS):
+        records, words, chance = [], [], random.Random(split)
+        for word in labelled:
+            old, new, *_ = [*sorted(word.usages.values(), key=len, reverse=True), []]
+            if (half := min(PLANTED_USAGES // 2, len(old) // 3, len(new))) >= PLANTED_AUTHORS // 2:
+                old = chance.sample(old, 3 * half)
+                later = chance.sample(old[2 * half :] + chance.sample(new, half), 2 * half)
+                for year, usages in {1850: old[: 2 * half], 1950: later}.items():
+                    for place, usage in enumerate(usages):
+                        records.append(
+                            {"text": usage.text, "year": year, "author": f"Автор {year + place % PLANTED_AUTHORS}"}
+                        )
+                words.append(word.word)
+        db = WORK / "planted.duckdb"
+        db.unlink(missing_ok=True)
+        semshift.ingest(write_lines("planted.jsonl", records), db)
+        rows += semshift.rank(words, loaded, db=db)
     found = 100 * fmean(row.p is not None and row.p < 0.05 for row in rows)
     report(f"{name}: {len(words)} planted senses, {PLANTED_AUTHORS} authors a side: p < .05", found, "%", at_least=90)
 

@@ -204,3 +204,10 @@ def test_the_word_that_was_taken_is_named_with_the_others(cli):
         == 8
     )
     assert "not дума_PROPN (7)" in cli("usages", "Дума").err
+
+
+def test_editing_a_title_moves_no_score(world):
+    db = write("own.duckdb", world["db"].read_bytes())
+    semshift.set_documents(range(1, 121), db, title="Другое")
+    first, second = (semshift.rank(["ключ"], world["plugin"], db=one, max_usages=10).rows for one in (world["db"], db))
+    assert first == second

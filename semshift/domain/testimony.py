@@ -37,6 +37,15 @@ class Testimony:
     def of(self, rows: Ints | Mask) -> "Testimony":
         return replace(self, **{name: getattr(self, name)[rows] for name in _BY_ROW})
 
+    def sampled(self, rows: Ints) -> "Testimony":
+        """Marked targets come first in a sample, and on the two sides they may fill it with different genres."""
+        part = self.of(rows)
+        earlier, later = set(part.strata[~part.later].tolist()), set(part.strata[part.later].tolist())
+        if not earlier or not later or earlier & later:
+            return part
+        note = _confounded("the marked usages share none")
+        return replace(part, strata=np.zeros_like(part.strata), weights=np.ones(1), note=note, confounded=True)
+
     @staticmethod
     def joined(parts: Sequence["Testimony"]) -> "Testimony":
         """The rows of all, with the weights and the note of the first."""
@@ -77,8 +86,7 @@ class Matching(NamedTuple):
         used = np.where(places == LEFT_OUT, 0, usages).sum(1)
         if not used.all() or used.min() < self.least <= usages.sum(1).min():
             before, after = (self._listed(np.flatnonzero(side), side) for side in usages)
-            note = f"no test: time cannot be told from genre here ({before} against {after})"
-            return replace(pooled, note=f"{note}; -o match_genres=false pools them", confounded=True)
+            return replace(pooled, note=_confounded(f"{before} against {after}"), confounded=True)
         sizes = np.array(
             [np.bincount(own[own >= 0], count[own >= 0], size) for own, count in zip(places, heads, strict=True)]
         )
@@ -122,6 +130,10 @@ def _witnesses_by_cell(cells: Ints, witnesses: Keys, size: int) -> Ints:
     both = np.sort(cells.astype(np.uint64) << np.uint64(44) | witnesses >> np.uint64(20))
     distinct = both[np.append(True, both[1:] != both[:-1])]
     return np.bincount((distinct >> np.uint64(44)).astype(np.int64), minlength=size)
+
+
+def _confounded(detail: str) -> str:
+    return f"no test: time cannot be told from genre here ({detail}); -o match_genres=false pools them"
 
 
 def _percent(share: float) -> str:

@@ -21,7 +21,7 @@ RECENT_PASSAGES = 300_000
 
 
 class Holdings:
-    """It also knows the documents that are on their way in. Use it outside any transaction."""
+    """It also knows the documents that are on their way in."""
 
     def __init__(self, writer: Writer, rows: list[DocumentRow]) -> None:
         self.writer = writer

@@ -4,12 +4,13 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from semshift.domain.periods import LAST_YEAR
 from semshift.indexing.arrivals import SHORT_PASSAGES, Arrival
 from semshift.indexing.holdings import Holdings
 from semshift.store.descriptions import Description, DocumentRow
-from semshift.text.passages import share_within
+from semshift.text.passages import passages, share_within
 
 NEARLY_ALL = 0.85
 """Of a text's passages. Two editions of a book share more; two books, next to none."""
@@ -30,16 +31,17 @@ class EarlierSelves:
         self.unclaimed = {row["id"]: row for row in rows}
         self.last_id = 0
         self._by_checksum: dict[tuple[str, Description], list[int]] = defaultdict(list)
-        self._by_digest: dict[str, list[int]] = defaultdict(list)
+        self._by_digest: dict[tuple[str, Description | None], list[int]] = defaultdict(list)
         self._vanished: list[int] = []
         self._same_file = True
+        self._letters = lru_cache(2 * NEIGHBOURS)(holdings.letters)
         for row in reversed(rows):
             self._by_checksum[row["checksum"], Description.stated(row)].append(row["id"])
-            self._by_digest[row["digest"]].append(row["id"])
+            for description in (Description.stated(row), None):
+                self._by_digest[row["digest"], description].append(row["id"])
 
     def identical(self, arrival: Arrival) -> DocumentRow | None:
-        ids = self._by_checksum.get((arrival.checksum, arrival.description))
-        return self._claim(ids.pop()) if ids else None
+        return self._claim_next(self._by_checksum.get((arrival.checksum, arrival.description), []))
 
     def expect(self, digests: list[str], identical: int) -> None:
         """Be told of the file's texts that were not identical, before being asked about them."""
@@ -50,11 +52,10 @@ class EarlierSelves:
         self._same_file = 2 * kept >= identical + min(len(self.unclaimed), len(digests))
 
     def with_same_text(self, arrival: Arrival) -> DocumentRow | None:
-        ids = self._by_digest.get(arrival.digest, [])
-        ids[:] = [id_ for id_ in ids if id_ in self.unclaimed]
-        alike = [id_ for id_ in ids if Description.stated(self.unclaimed[id_]) == arrival.description]
-        if alike or (ids and (self._same_file or not arrival.is_short)):
-            return self._claim((alike or ids)[-1])
+        if row := self._claim_next(self._by_digest.get((arrival.digest, arrival.description), [])):
+            return row
+        if self._same_file or not arrival.is_short:
+            return self._claim_next(self._by_digest.get((arrival.digest, None), []))
         return None
 
     def before_editing(self, arrival: Arrival) -> DocumentRow | None:
@@ -62,6 +63,8 @@ class EarlierSelves:
             return None
         start = bisect(self._vanished, self.last_id)
         near = (self._vanished[start : start + NEIGHBOURS] + self._vanished[:NEIGHBOURS])[:NEIGHBOURS]
+        if len(arrival.sketch) >= NEIGHBOURS:  # Its sketch cannot fail to find its earlier self.
+            near = []
         sharing = (id_ for id_, _ in self.holdings.sketches.shared(arrival.sketch).most_common(NEIGHBOURS))
         for id_ in dict.fromkeys([*sharing, *near]):
             place = bisect(self._vanished, id_) - 1
@@ -72,16 +75,22 @@ class EarlierSelves:
 
     def _was(self, arrival: Arrival, row: DocumentRow) -> bool:
         if not arrival.is_short:
-            earlier = self.holdings.passages(row["id"], row["digest"])
+            earlier = passages(self._letters(row["id"]))
             now = arrival.passages
             return share_within(earlier, now) >= MOST or share_within(now, earlier) >= NEARLY_ALL
         if row["words"] > len(arrival.letters) or not (
             self._same_file or Description.stated(row) == arrival.description
         ):
             return False
-        letters = self.holdings.letters(row["id"]).tobytes()
+        letters = self._letters(row["id"]).tobytes()
         comparison = SequenceMatcher(None, letters[:SHORT_LETTERS], arrival.letters[:SHORT_LETTERS].tobytes(), False)
         return comparison.quick_ratio() >= NEARLY_ALL and comparison.ratio() >= NEARLY_ALL
+
+    def _claim_next(self, ids: list[int]) -> DocumentRow | None:
+        while ids:
+            if (id_ := ids.pop()) in self.unclaimed:
+                return self._claim(id_)
+        return None
 
     def _claim(self, id_: int) -> DocumentRow:
         self.last_id = id_

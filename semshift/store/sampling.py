@@ -80,7 +80,7 @@ class Sampler:
         samples = {}
         for (word, pair), testimony in testimonies.items():
             places = np.concatenate([chosen[word, pair, 0], chosen[word, pair, 1] + len(queues[word, pair, 0].rows)])
-            samples[word, pair] = Sample(usages[word, pair, 0], usages[word, pair, 1], testimony.of(places))
+            samples[word, pair] = Sample(usages[word, pair, 0], usages[word, pair, 1], testimony.sampled(places))
         return samples
 
     def _rows(self, word: Word, period: str) -> Ints:

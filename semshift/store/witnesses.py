@@ -21,11 +21,12 @@ class Witnesses:
         # Identical short texts are told apart by their metadata, and not by the order of ingest.
         found = corpus.arrays("""
             SELECT id, period, shuffled, coalesce(author, '') AS author, coalesce(genre, '') AS genre,
-                md5_number_lower(described || row_number() OVER (PARTITION BY described)) AS key
-            FROM (
-                SELECT *, concat_ws(' ', digest, first_year, last_year, author, title, genre) AS described
-                FROM period_documents
-            )
+                md5_number_lower(
+                    digest || row_number() OVER (
+                        PARTITION BY digest ORDER BY period, first_year, last_year, author, title, genre
+                    )
+                ) AS key
+            FROM period_documents
         """)
 
         def by_id(values: Any, kind: type, absent: int = 0) -> NDArray[Any]:
