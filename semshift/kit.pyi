@@ -2,7 +2,7 @@ from .domain.arrays import Floats as Floats, Vectors as Vectors, unit_length as 
 from .domain.console import log as log, progress as progress
 from .domain.errors import TooLittleText as TooLittleText
 from .domain.periods import periods_in_name as periods_in_name
-from .domain.usage import Context as Context, in_modern_spelling as in_modern_spelling
+from .domain.usage import Context as Context
 from .evaluation.gold import read_gold as read_gold
 from .io.checkpoints import Checkpoint as Checkpoint
 from .io.downloads import download as download
@@ -14,20 +14,27 @@ from .io.files import (
     written_output as written_output,
 )
 from .io.tables import TABLES as TABLES, read_records as read_records
-from .io.wordlists import read_words as read_words
+from .io.wordlists import read_lemmas as read_lemmas
 from .neural.hardware import (
-    Device as Device,
     Precision as Precision,
+    batches_by_length as batches_by_length,
     choose_hardware as choose_hardware,
     choose_training_hardware as choose_training_hardware,
     hardware_key as hardware_key,
     precision_name as precision_name,
 )
+from .neural.imitation import Imitation as Imitation
 from .neural.networks import PackedBert as PackedBert
 from .neural.optimising import optimise as optimise
 from .neural.quantising import Int8Matrix as Int8Matrix
 from .neural.transformer import TransformerEncoder as TransformerEncoder, TransformerOptions as TransformerOptions
-from .plugin.options import GenreOptions as GenreOptions
+from .plugin.options import Device as Device, GenreOptions as GenreOptions
+from .scoring.lessons import (
+    Lesson as Lesson,
+    LessonOptions as LessonOptions,
+    Lessons as Lessons,
+    prepare_lessons as prepare_lessons,
+)
 from .scoring.measures import Comparison as Comparison
 from .scoring.panel import RESAMPLES as RESAMPLES, Panel as Panel, interval as interval
 from .scoring.specs import parse_spec as parse_spec

@@ -1,8 +1,9 @@
+import random
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import ENDS, WORDS, shifted_in_top_ten
+from conftest import ENDS, WORDS, jsonl, shifted_in_top_ten, write
 from safetensors.numpy import load_file
 from semshift.plugins.wic import fit
 from semshift.plugins.wic.adapter import AdapterFile, adapter_names
@@ -14,6 +15,7 @@ import semshift
 from semshift.domain.arrays import unit_length
 from semshift.domain.settings import Settings
 from semshift.io import checkpoints
+from semshift.kit import Context
 
 
 def test_labelled_files_are_read_without_the_excluded_words(labelled):
@@ -100,3 +102,38 @@ def test_joined_adapters_count_equally(tiny_bert, labelled, demo):
 
 def test_large_keeps_both_its_halves_beside_another_adapter():
     assert adapter_names("large,mine.safetensors") == ["base", "large", "mine.safetensors"]
+
+
+def test_a_dictionary_gives_the_words_that_have_examples_of_two_senses():
+    def entry(word, *senses, language="ru"):
+        listed = [
+            {"glosses": [gloss], "examples": [{"text": text, "bold_text_offsets": [[9, 12]]}]} for gloss, text in senses
+        ]
+        return {"word": word, "lang_code": language, "senses": listed}
+
+    file = jsonl(
+        "dictionary.jsonl",
+        entry("лук", ("овощ", "Лук и ещё лу́ка.")),
+        entry("лук", ("оружие", "Стреляли из лука."), ("образ", "Здесь его нет.")),
+        entry("коса", ("волосы", "Длинная коса.")),
+        entry("коса", ("волосы", "Довга коса."), language="uk"),
+    )
+    [onion] = read_examples([file], ())[1]
+    found = {onion.glosses[sense].text: [usage[1:] for usage in usages] for sense, usages in onion.usages.items()}
+    assert found == {"лук — овощ": [(10, 14)], "лук — оружие": [(12, 16)]}
+    with pytest.raises(semshift.SemshiftError, match=r"bad.jsonl, line 1: is not an entry"):
+        read_examples([write("bad.jsonl", '{"examples": 1}')], ())
+
+
+def test_held_out_words_are_not_trained_on(tiny_bert, labelled):
+    with pytest.raises(semshift.SemshiftError, match="nothing to learn from"):
+        semshift.train("wic", labelled, options={"encoder": tiny_bert, "held_out": 0.9999})
+
+
+def test_a_disguised_target_is_a_form_of_its_word():
+    chance, context = (
+        random.Random(0),
+        Context.join("Мы следили за ", "спутником", " весь вечер, пока он не скрылся за лесом."),
+    )
+    seen = {fit._disguise(context, "спутник", 0.5, chance).target for _ in range(200)}
+    assert {form.lower() for form in seen} == {"спутник", "спутником", "спутниками"} < seen

@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
-from semshift import Job, Register, RegisterTrainer, UsageScorer, hookimpl
-from semshift.kit import log
+from semshift import Field, Job, Register, RegisterTrainer, UsageScorer, hookimpl
+from semshift.kit import LessonOptions, log
 
 from .encoder import ElmoEncoder, ElmoOptions
-from .lessons import TrainingOptions
+
+
+class TrainingOptions(LessonOptions):
+    epochs: int = Field(4, ge=1, description="Passes of the student over the text.")
 
 
 def build(options: ElmoOptions) -> UsageScorer:
@@ -21,7 +24,7 @@ def train(job: Job, options: TrainingOptions) -> Path:
     """Distil a compact ELMo from a transformer, on the store's texts."""
     from .distil import distil
 
-    return distil(job, options)
+    return distil(job, options, options.epochs)
 
 
 @hookimpl

@@ -10,11 +10,20 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from semshift import Job, SemshiftError
-from semshift.kit import cache_key, choose_training_hardware, optimise
+from semshift import Job
+from semshift.kit import (
+    Imitation,
+    Lesson,
+    LessonOptions,
+    Lessons,
+    cache_key,
+    choose_training_hardware,
+    fold,
+    optimise,
+    prepare_lessons,
+)
 
 from .archive import write_archive
-from .lessons import Lesson, Lessons, TrainingOptions, prepare
 from .network import PADDING, SENTENCE_END, SENTENCE_START, Form, byte_length, character_ids, lstm_name
 
 # Widths are in bytes, two to a Cyrillic letter.
@@ -91,16 +100,11 @@ class Student(nn.Module):
         return {name: weight.detach().cpu().half().contiguous().numpy() for name, weight in named.items()}
 
 
-def distil(job: Job, options: TrainingOptions) -> Path:
-    if job.inputs:
-        raise SemshiftError("train elmo reads the store, not files. Ingest them first.")
+def distil(job: Job, options: LessonOptions, epochs: int) -> Path:
     output = job.output or Path("elmo.zip")
-    with job.open_corpus() as corpus:
-        lessons = prepare(job, corpus, options)
-        checkpoint = (
-            lessons.folder / f"{cache_key(corpus.fingerprint, len(lessons.vectors), options.model_dump()).hex()}.pt"
-        )
-    student = fit(lessons, options, checkpoint)
+    lessons = prepare_lessons(job, options)
+    checkpoint = lessons.folder / f"elmo-{cache_key(lessons.lemmas.tobytes(), options.model_dump()).hex()}.pt"
+    student = fit(lessons, options, epochs, checkpoint)
     write_archive(output, describe(lessons.teacher), student.export())
     checkpoint.unlink(missing_ok=True)
     return output
@@ -122,20 +126,17 @@ def describe(teacher: str) -> dict[str, Any]:
     }
 
 
-def fit(lessons: Lessons, options: TrainingOptions, checkpoint: Path) -> Student:
+def fit(lessons: Lessons, options: LessonOptions, epochs: int, checkpoint: Path) -> Student:
     torch.manual_seed(options.seed)
     device, dtype = choose_training_hardware(options.device)
     student = Student(lessons.vectors.shape[1]).to(device)
-    forms: list[Form] = [
-        SENTENCE_START,
-        SENTENCE_END,
-        *sorted(
-            {form for lesson in lessons.sentences for form in lesson.forms}, key=lambda form: (byte_length(form), form)
-        ),
-    ]
+    sentences = [lesson._replace(forms=list(map(fold, lesson.forms))) for lesson in lessons.sentences]
+    vocabulary = sorted({form for lesson in sentences for form in lesson.forms})
+    forms: list[Form] = [SENTENCE_START, SENTENCE_END, *sorted(vocabulary, key=byte_length)]
     numbers = {form: number for number, form in enumerate(forms)}
     characters = character_ids(forms, MAX_CHARACTERS, MAX_CHARACTERS).to(device)
-    batches = _batches(lessons.sentences, options)
+    batches = _batches(sentences, epochs, options.seed)
+    imitation = Imitation(lessons.vectors, lessons.lemmas, lessons.weights)
 
     def loss(step: int) -> Tensor:
         batch = batches[step]
@@ -145,27 +146,23 @@ def fit(lessons: Lessons, options: TrainingOptions, checkpoint: Path) -> Student
         taught = torch.tensor(
             [(place + 1) * len(batch) + row for row, lesson in enumerate(batch) for place in lesson.positions]
         )
-        rows = [row for lesson in batch for row in range(lesson.first, lesson.first + len(lesson.positions))]
         with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
             tokens = functional.embedding(inverse.to(device), student.embed(characters[distinct]))
             guesses = student(tokens, taught.to(device))
-        targets, weights = (
-            torch.from_numpy(table[rows]).to(device).float() for table in (lessons.vectors, lessons.weights)
-        )
-        return (weights * (1 - functional.cosine_similarity(guesses.float(), targets))).sum() / weights.sum()
+        return imitation.loss(guesses, [row for lesson in batch for row in lesson.rows])
 
     optimise(student, [student.parameters()], [LEARNING_RATE], len(batches), loss, checkpoint, weight_decay=0.02)
     return student
 
 
-def _batches(sentences: list[Lesson], options: TrainingOptions) -> list[list[Lesson]]:
+def _batches(sentences: list[Lesson], epochs: int, seed: int) -> list[list[Lesson]]:
     """Sentences of one length go together, so that nothing is padded."""
-    chance = np.random.default_rng(options.seed)
+    chance = np.random.default_rng(seed)
     by_length = defaultdict(list)
     for lesson in sentences:
         by_length[len(lesson.forms)].append(lesson)
     batches = []
-    for _ in range(options.epochs):
+    for _ in range(epochs):
         epoch = [
             [alike[index] for index in part]
             for length, alike in by_length.items()

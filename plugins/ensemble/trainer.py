@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from semshift import Field, Job, Options, RankSettings, SemshiftError, rank
-from semshift.kit import log, normalise, read_gold, read_words, written_output
+from semshift.kit import log, read_gold, read_lemmas, written_output
 
 from .features import identity, parse_features
 from .ridge import FOLDS, choose_alpha, fit_ridge
@@ -19,14 +19,14 @@ class TrainingOptions(Options):
     features: str = Field(DEFAULT_FEATURES, description="Scorers with their options, separated by semicolons.")
     periods: str | None = Field(None, pattern="^[^,]+,[^,]+$", description="FROM,TO for gold files that do not say.")
     pos: str = Field("NOUN", description="Only gold words of this part of speech are fitted.")
-    exclude: Path | None = Field(None, description="A list of words that are never fitted.")
+    exclude: str = Field("", description="Word lists, separated by commas, whose words are never fitted.")
     seed: int = Field(0, ge=0, description="Of the folds.")
 
 
 def train(job: Job, options: TrainingOptions) -> Path:
     """Fit the ridge regression on gold files whose words are in the store."""
     features = parse_features(options.features, job.settings.load_plugins)
-    excluded = set(map(normalise, read_words(options.exclude))) if options.exclude else set()
+    excluded = read_lemmas(options.exclude)
     first, _, second = (options.periods or "").partition(",")
     given = (first.strip(), second.strip()) if options.periods else None
     rows: list[list[Any]] = []

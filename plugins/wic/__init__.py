@@ -7,7 +7,7 @@ from pathlib import Path
 from semshift import Corpus, Job, Register, RegisterTrainer, Request, Score, UsageScorer, hookimpl
 
 from .encoder import AdaptedEncoders
-from .options import TrainingOptions, WicOptions
+from .options import StudentOptions, TrainingOptions, WicOptions
 
 
 class Wic(UsageScorer):
@@ -28,10 +28,17 @@ class Wic(UsageScorer):
 
 
 def train(job: Job, options: TrainingOptions) -> Path:
-    """Train an adapter on DWUG folders and tables of sense-labelled usages."""
+    """Train an adapter on DWUG folders, dictionaries and tables of sense-labelled usages."""
     from .trainer import train_adapter
 
     return train_adapter(job, options)
+
+
+def distil(job: Job, options: StudentOptions) -> Path:
+    """Distil a small encoder from a larger model, on the store's texts."""
+    from .student import train_student
+
+    return train_student(job, options)
 
 
 @hookimpl
@@ -42,3 +49,4 @@ def register_scorers(register: Register) -> None:
 @hookimpl
 def register_trainers(register: RegisterTrainer) -> None:
     register("wic", train, TrainingOptions)
+    register("student", distil, StudentOptions)

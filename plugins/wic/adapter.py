@@ -13,7 +13,7 @@ from safetensors.numpy import save
 from semshift import SemshiftError
 from semshift.kit import written_output
 
-from .options import RECIPES
+from .options import RECIPES, STUDENT
 
 MODELS = Path(__file__).with_name("models")
 
@@ -22,6 +22,10 @@ def adapter_names(model: str) -> list[str]:
     """`large` is both bundled adapters. Others are joined with commas."""
     names = [model] if Path(model).expanduser().is_file() else [name.strip() for name in model.split(",")]
     return list(dict.fromkeys(part for name in names for part in (("base", "large") if name == "large" else (name,))))
+
+
+def encoder_source(name: str) -> str | Path:
+    return MODELS / STUDENT if name == STUDENT else name
 
 
 class AdapterFile:
@@ -36,7 +40,7 @@ class AdapterFile:
                 self.slope, self.midpoint = (float(file.get_tensor(part)) for part in ("slope", "midpoint"))
         except (OSError, SafetensorError, KeyError, TypeError, ValueError) as error:
             raise SemshiftError(
-                f"{name} is not a wic adapter. Pass --model base, large, or a file from `semshift train wic`; "
+                f"{name} is not a wic adapter. Pass --model small, base, large, or a file from `semshift train wic`; "
                 "for a plain encoder, use --plugin rubert."
             ) from error
 

@@ -7,7 +7,7 @@ import numpy as np
 from semshift import Usage
 from semshift.kit import Context, TransformerEncoder, TransformerOptions, Vectors, unit_length
 
-from .adapter import AdapterFile, adapter_names
+from .adapter import AdapterFile, adapter_names, encoder_source
 from .options import WicOptions
 
 # Scoring uses a steeper curve than training did, moved and with its ends drawn in to keep the scale.
@@ -66,4 +66,4 @@ def _encoder(adapter: AdapterFile, options: WicOptions) -> TransformerEncoder:
         device=options.device,
         precision=options.precision,
     )
-    return TransformerEncoder(settings["encoder"], reading, settings["revision"], adapter.path)
+    return TransformerEncoder(encoder_source(settings["encoder"]), reading, settings["revision"], adapter.path)

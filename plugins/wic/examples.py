@@ -1,5 +1,6 @@
 """Labelled usages for training: judged pairs in the DWUG layout, and usages grouped by sense."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -7,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
+from zlib import crc32
 
 from semshift import SemshiftError, Source
 from semshift.kit import TABLES, Context, fold, judged_pairs, modern_context, normalise, parses, read_records
@@ -49,7 +51,7 @@ class Senses:
 
 
 def read_examples(paths: Iterable[Path], excluded: Collection[str]) -> tuple[list[Judgment], list[Senses]]:
-    """Pairs from each folder's `judgments.csv` files, and senses from each table, without the excluded words."""
+    """Pairs from each DWUG folder, and senses from each table or dictionary, without the excluded words."""
     pairs: list[Judgment] = []
     senses: list[Senses] = []
     for path in paths:
@@ -60,6 +62,9 @@ def read_examples(paths: Iterable[Path], excluded: Collection[str]) -> tuple[lis
                 if pair.word not in excluded
             )
             continue
+        if Source(path).suffix == ".jsonl":
+            senses += (word for word in _read_dictionary(Source(path)) if word.word not in excluded)
+            continue
         tables = (
             [file for file in sorted(path.rglob("*")) if Source(file).suffix in TABLES] if path.is_dir() else [path]
         )
@@ -67,6 +72,38 @@ def read_examples(paths: Iterable[Path], excluded: Collection[str]) -> tuple[lis
             raise SemshiftError(f"{path} holds no judgments.csv and no table of senses. Pass a DWUG folder or a table.")
         senses += (word for table in tables for word in _read_senses(Source(table)) if word.word not in excluded)
     return pairs, senses
+
+
+def is_held_out(word: str, share: float) -> bool:
+    """By the word alone, so that it is the same in every file, and a smaller share is part of a larger."""
+    return crc32(word.encode()) < share * 2**32
+
+
+def _read_dictionary(source: Source) -> Iterator[Senses]:
+    """Wiktextract's JSON Lines: the Russian words that have examples of two senses or more."""
+    words: dict[str, Senses] = {}
+    for line, text in source.lines():
+        if '"examples"' not in text:
+            continue
+        try:
+            entry = json.loads(text)
+            word = normalise(entry["word"])
+            for place, sense in enumerate(entry["senses"] if entry.get("lang_code", "ru") == "ru" else ()):
+                senses, name = words.setdefault(word, Senses(word)), f"{line}.{place}"
+                for example in sense.get("examples", ()):
+                    stated = "".join(str(start) for start, _ in example.get("bold_text_offsets", ())[:1])
+                    if context := _find_target(example.get("text", "").replace("\u0301", ""), word, stated):
+                        senses.usages[name].append(modern_context(context))
+                if sense.get("glosses"):
+                    senses.glosses[name] = _gloss(word, sense["glosses"][-1])
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise source.error("is not an entry as Wiktextract writes it, with word and senses.", line) from error
+    return (senses for senses in words.values() if len(senses.usages) > 1)
+
+
+def _gloss(word: str, gloss: str) -> Context:
+    """A gloss is read as one more usage."""
+    return modern_context(Context.join("", word, f" — {gloss}"))
 
 
 def _read_senses(source: Source) -> Iterator[Senses]:
@@ -79,7 +116,7 @@ def _read_senses(source: Source) -> Iterator[Senses]:
         if context := _find_target(row["context"], word, row["positions"]):
             senses.usages[sense].append(modern_context(context))
         if gloss := row["gloss"].strip():
-            senses.glosses[sense] = modern_context(Context.join("", word, f" — {gloss}"))
+            senses.glosses[sense] = _gloss(word, gloss)
     return iter(words.values())
 
 

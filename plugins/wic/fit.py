@@ -9,7 +9,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from semshift.kit import Context, PackedBert, TransformerEncoder, choose_training_hardware, optimise
+from semshift.kit import (
+    Context,
+    PackedBert,
+    TransformerEncoder,
+    choose_training_hardware,
+    inflections,
+    optimise,
+    parses,
+)
 
 from .examples import GROUP_SIZE, Group, Judgment, Senses
 from .options import TrainingOptions
@@ -148,10 +156,26 @@ def _schedule(
 
 
 def _disguise(context: Context, lemma: str, rate: float, chance: random.Random) -> Context:
-    """Now and then put the lemma for the form, so that case does not pass for meaning."""
-    if chance.random() >= rate:
-        return context
-    return Context.join(context.text[: context.start], lemma, context.text[context.end :])
+    """Now and then change the form, the capital or the place in the sentence, so that they do not pass for meaning."""
+    before, target, after = context.text[: context.start], context.target, context.text[context.end :]
+    if chance.random() < rate:
+        target = lemma if chance.random() < 0.5 else _in_other_number(target, lemma)
+    if chance.random() < rate / 3:
+        target = target[0].swapcase() + target[1:]
+    if chance.random() < rate / 6 and len(after.split()) > 6:
+        before = ""
+    return Context.join(before, target, after)
+
+
+def _in_other_number(form: str, lemma: str) -> str:
+    """The lemma, where the word has no such form."""
+    for parse in parses(form.lower()):
+        tag = parse.tag
+        for other, its, *_ in inflections(parse) if parse.lemma == lemma and tag.number else ():
+            alike = (its.POS, its.case, its.tense, its.person) == (tag.POS, tag.case, tag.tense, tag.person)
+            if alike and its.number and its.number != tag.number:
+                return other
+    return lemma
 
 
 def _sense_groups(word: Senses, chance: random.Random) -> Iterator[Group]:

@@ -1,19 +1,32 @@
-"""The two bundled sizes, and the options of ranking and of training."""
+"""The three bundled sizes, and the options of ranking and of training."""
 
 from typing import Any
 
 from semshift import Field, Options, UsageOptions
-from semshift.kit import Device, Precision, TransformerOptions
+from semshift.kit import Device, LessonOptions, Precision, TransformerOptions
 
+STUDENT = "student"
+"""The encoder that is in the package."""
 RECIPES: dict[str, dict[str, Any]] = {
+    "small": {
+        "encoder": STUDENT,
+        "revision": None,
+        "layer": 9,
+        "frozen": 3,
+        "rank": 16,
+        "learning_rate": 2e-4,
+        "epochs": 1,
+        "sense_epochs": 0.6,
+        "ranking": 0,
+    },
     "base": {
         "encoder": "sentence-transformers/LaBSE",
         "revision": "836121a0533e5664b21c7aacc5d22951f2b8b25b",
         "layer": 11,
         "frozen": 2,
         "learning_rate": 5e-4,
-        "epochs": 0.5,
-        "sense_epochs": 0.4,
+        "epochs": 1,
+        "sense_epochs": 1,
         "ranking": 0,
     },
     "large": {
@@ -22,12 +35,16 @@ RECIPES: dict[str, dict[str, Any]] = {
         "layer": 20,
         "frozen": 8,
         "learning_rate": 4e-4,
+        "epochs": 1.5,
+        "sense_epochs": 0.8,
     },
 }
 
 
 class WicOptions(UsageOptions):
-    model: str = Field("large", description="large for accuracy, base for speed, or your own adapters, with commas.")
+    model: str = Field(
+        "large", description="large; base, which is faster; small, which needs no download; or your own adapters."
+    )
     window: int | None = Field(
         None, ge=0, le=240, description="Subwords on each side of the target. Default: the adapter's."
     )
@@ -50,9 +67,19 @@ class TrainingOptions(Options):
     learning_rate: float = Field(5e-4, gt=0, description="The peak rate.")
     b_rate: float = Field(2, gt=0, description="How many times faster the second matrix of each pair learns.")
     ranking: float = Field(0.5, ge=0, description="Weight of the loss that orders pairs.")
-    lemmatise: float = Field(0.3, ge=0, le=1, description="Share of targets that are replaced by their lemma.")
+    lemmatise: float = Field(0.3, ge=0, le=1, description="Share of targets that are put in another form.")
     teacher: str | None = Field(None, description="A --model whose judgments of the store's usages are learned too.")
     taught_words: int = Field(1200, ge=1, description="Nouns of the store, of which the teacher judges 8 usages each.")
     exclude: str = Field("", description="Word lists, separated by commas, whose words are never trained on.")
+    held_out: float = Field(0, ge=0, lt=1, description="Share of all words that are kept back, to test on.")
     seed: int = Field(0, ge=0, description="Of the order of examples and the initial weights.")
     device: Device = Field("auto", description="Where to run.")
+
+
+class StudentOptions(LessonOptions):
+    encoder: str = Field(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", description="The model that it starts as."
+    )
+    revision: str = Field("main", description="Its branch, tag or commit.")
+    layers: int = Field(9, ge=1, description="How many of its layers are kept.")
+    epochs: int = Field(2, ge=1, description="Passes of the student over the text.")

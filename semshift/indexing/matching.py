@@ -52,6 +52,8 @@ class EarlierSelves:
         self._same_file = 2 * kept >= identical + min(len(self.unclaimed), len(digests))
 
     def with_same_text(self, arrival: Arrival) -> DocumentRow | None:
+        if not self.unclaimed:
+            return None
         if row := self._claim_next(self._by_digest.get((arrival.digest, arrival.description), [])):
             return row
         if self._same_file or not arrival.is_short:

@@ -41,7 +41,7 @@ class Source:
     def full_path(self) -> str:
         return str(Source(self.path.resolve(), self.member))
 
-    @property
+    @cached_property
     def name(self) -> PurePath:
         """The file's name without the suffix of its compression."""
         name = PurePath(PurePath(self.member or self.path).name)

@@ -6,6 +6,7 @@ from pathlib import Path
 from semshift.domain.settings import StrPath
 from semshift.io.files import Source
 from semshift.io.tables import Line, heading, read_rows
+from semshift.text.spelling import normalise
 
 WORD_HEADINGS = ("word", "words", "lemma", "lemmas", "target", "target_word", "слово", "слова", "лемма", "леммы")
 _WORD = re.compile(r"[^\W\d][\w'’´`\u0300\u0301\u00ad\u200b-]*")
@@ -43,6 +44,11 @@ def read_words(path: StrPath) -> list[str]:
     if not words:
         raise source.error("holds no words. Put one word on each line.")
     return list(dict.fromkeys(words))
+
+
+def read_lemmas(lists: str) -> set[str]:
+    """The words of several lists, named with commas between, as lemmas are spelled."""
+    return {normalise(word) for path in lists.split(",") if path for word in read_words(path)}
 
 
 def _word_rows(rows: list[Line]) -> tuple[list[Line], int]:

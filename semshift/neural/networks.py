@@ -1,10 +1,12 @@
 """Running an encoder up to one layer, and averaging each window's target."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
 from safetensors import safe_open
+from safetensors.torch import save
 from torch import Tensor
 from torch.nn import functional
 
@@ -19,7 +21,7 @@ MATRICES = {
     "up": ("intermediate.dense",),
     "down": ("output.dense",),
 }
-NORMS = {"mix_norm": "attention.output.LayerNorm", "down_norm": "output.LayerNorm"}
+PARTS = MATRICES | {"mix_norm": ("attention.output.LayerNorm",), "down_norm": ("output.LayerNorm",)}
 
 
 class Batch:
@@ -96,11 +98,14 @@ class PackedBert:
             read("embeddings.position_embeddings.weight")[first:] + read("embeddings.token_type_embeddings.weight")[0]
         )
         self.first_norm = read("embeddings.LayerNorm.weight").float(), read("embeddings.LayerNorm.bias").float()
+        # A distilled model ends in a matrix that leads to its teacher's space.
+        has_head = config.get("has_head") and depth == config["num_hidden_layers"]
+        self.head = read("head.weight").float().to(device) if has_head else None
         self.weights: dict[str, tuple[Tensor, Tensor]] = {}
         for layer in range(depth):
             # Mapped afresh, so that the pages of each layer are let go once it is converted.
             read = _checkpoint(files)
-            for name, parts in (MATRICES | {name: (part,) for name, part in NORMS.items()}).items():
+            for name, parts in PARTS.items():
                 weight, bias = (
                     torch.cat([read(f"encoder.layer.{layer}.{part}.{kind}") for part in parts]).float()
                     for kind in ("weight", "bias")
@@ -122,7 +127,28 @@ class PackedBert:
             states = self._norm(f"{layer}.mix_norm", states + self.project(f"{layer}.mix", attended))
             hidden = functional.gelu(self.project(f"{layer}.up", states))
             states = self._norm(f"{layer}.down_norm", states + self.project(f"{layer}.down", hidden))
-        return batch.averaging @ (states if self.depth else states[batch.targets]).float()
+        pooled = batch.averaging @ (states if self.depth else states[batch.targets]).float()
+        return pooled if self.head is None else functional.linear(pooled, self.head)
+
+    def save(self, path: Path) -> None:
+        """As a BERT model's file, with its matrices in 8 bits and a scale for each of their rows."""
+        tensors = {
+            "embeddings.word_embeddings.weight": self.words,
+            "embeddings.position_embeddings.weight": self.places,
+            "embeddings.token_type_embeddings.weight": torch.zeros_like(self.places[:1]),
+            "embeddings.LayerNorm.weight": self.first_norm[0],
+            "embeddings.LayerNorm.bias": self.first_norm[1],
+        } | ({} if self.head is None else {"head.weight": self.head})
+        for key, pair in self.weights.items():
+            layer, name = key.split(".")
+            for kind, stacked in zip(("weight", "bias"), pair, strict=True):
+                for part, tensor in zip(PARTS[name], stacked.chunk(len(PARTS[name])), strict=True):
+                    tensors[f"encoder.layer.{layer}.{part}.{kind}"] = tensor
+        saved = {name: tensor.detach().float().cpu().clone() for name, tensor in tensors.items()}
+        for name in [name for name, tensor in saved.items() if tensor.ndim == 2]:
+            saved[f"{name}.scale"] = scale = saved[name].abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
+            saved[name] = (saved[name] / scale).round().to(torch.int8)
+        path.write_bytes(save(saved))
 
     def project(self, matrix: str, inputs: Tensor) -> Tensor:
         return functional.linear(inputs, *self.weights[matrix])
@@ -189,4 +215,9 @@ def _checkpoint(files: ModelFiles) -> Callable[[str], Tensor]:
         .replace(".beta", ".bias"): saved
         for saved in file.keys()  # noqa: SIM118 (not a dict)
     }
-    return lambda name: file.get_tensor(names[name])
+
+    def read(name: str) -> Tensor:
+        tensor = file.get_tensor(names[name])
+        return tensor * read(f"{name}.scale") if tensor.dtype == torch.int8 else tensor
+
+    return read

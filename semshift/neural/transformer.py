@@ -12,7 +12,6 @@ from semshift.domain.arrays import Vectors
 from semshift.domain.errors import SemshiftError
 from semshift.domain.usage import Context, Usage
 from semshift.neural.hardware import (
-    Device,
     Precision,
     batches_by_length,
     choose_hardware,
@@ -21,7 +20,7 @@ from semshift.neural.hardware import (
     precision_name,
 )
 from semshift.neural.hub import ModelFiles, locate
-from semshift.plugin.options import Field, Options
+from semshift.plugin.options import Device, Field, Options
 from semshift.text.background import background_lines
 
 if TYPE_CHECKING:
@@ -56,13 +55,17 @@ class TransformerOptions(Options):
 
 class TransformerEncoder:
     def __init__(
-        self, model: str, options: TransformerOptions, revision: str | None = None, adapter: Path | None = None
+        self, model: str | Path, options: TransformerOptions, revision: str | None = None, adapter: Path | None = None
     ) -> None:
-        self.name, self.options, self.revision, self.adapter = model, options, revision, adapter
+        """A `Path` is a folder that comes with a plugin. It is known by its name and weights, wherever it lies."""
+        self.source, self.options, self.revision, self.adapter = model, options, revision, adapter
+        self.name = model.name if isinstance(model, Path) else model
         self.window = DEFAULT_WINDOW if options.window is None else options.window
 
     @cached_property
     def files(self) -> ModelFiles:
+        if isinstance(self.source, Path):
+            return ModelFiles(self.name, self.source, _digest(self.source / "model.safetensors"))
         return locate(self.name, self.revision)
 
     @cached_property
@@ -79,7 +82,7 @@ class TransformerEncoder:
 
     @cached_property
     def model(self) -> str:
-        adapter = f"+{hashlib.sha256(self.adapter.read_bytes()).hexdigest()[:12]}" if self.adapter else ""
+        adapter = f"+{_digest(self.adapter)}" if self.adapter else ""
         return f"{self.name}@{self.files.revision[:12]}{adapter},layer={self.layer}"
 
     @property
@@ -168,3 +171,8 @@ class TransformerEncoder:
             raise SemshiftError(
                 f"cannot load the model {self.name} ({reason}). Pass --model a whole text encoder."
             ) from error
+
+
+def _digest(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:12]

@@ -9,6 +9,8 @@ from semshift.domain.errors import SemshiftError, unknown
 
 __all__ = ["Field", "Options"]
 
+Device = Literal["auto", "cpu", "cuda", "mps"]
+
 
 class Options(BaseModel):
     """Subclass this with typed fields; users set them with `-o NAME=VALUE`."""
