@@ -3,8 +3,14 @@ from .domain.console import log as log, progress as progress
 from .domain.errors import TooLittleText as TooLittleText
 from .domain.periods import periods_in_name as periods_in_name
 from .domain.usage import Context as Context
+from .domain.work import long_work as long_work
 from .evaluation.gold import read_gold as read_gold
 from .io.checkpoints import Checkpoint as Checkpoint
+from .io.dictionaries import (
+    dictionary_entries as dictionary_entries,
+    find_target as find_target,
+    gloss_as_usage as gloss_as_usage,
+)
 from .io.downloads import download as download
 from .io.dwug import judged_pairs as judged_pairs
 from .io.files import (

@@ -74,11 +74,14 @@ class ElmoEncoder:
         window, reach = self.settings["window"], self.settings["context"] or len(usage.tokens)
         first = max(0, usage.position - reach)
         lemmas = self.settings["input"] == "lemmas"
-        tokens = [token.lemma if lemmas else token.modern for token in usage.tokens[first : usage.position + reach + 1]]
+        tokens = [
+            token.lemma if lemmas else token.modern
+            for token in usage.tokens[first : usage.position + usage.length + reach]
+        ]
         if self.settings.get("fold"):
             tokens = list(map(fold, tokens))
         target = usage.position - first
-        return tokens, max(0, target - window), min(len(tokens), target + window + 1)
+        return tokens, max(0, target - window), min(len(tokens), target + usage.length + window)
 
     def encode(self, usages: Sequence[Usage]) -> Vectors:
         from .network import Piece

@@ -27,6 +27,8 @@ class EnsembleOptions(GenreOptions):
 class Ensemble:
     """Ridge regression over other scorers: by default ELMo with window 1, and grammar."""
 
+    takes_queries = True
+
     def __init__(self, options: EnsembleOptions) -> None:
         self.features = options.features
         try:

@@ -22,6 +22,8 @@ class GrammarOptions(GenreOptions):
 class Grammar:
     """Distance between a word's counts of case and number, or of its own part of speech's categories."""
 
+    takes_queries = True
+
     def __init__(self, options: GrammarOptions) -> None:
         self.options = options
 
@@ -31,7 +33,8 @@ class Grammar:
         for (word, pair), (_, counts, testimony) in request.tally(corpus, cell_of).items():
             sizes = int(counts[~testimony.later].sum()), int(counts[testimony.later].sum())
             if word.pos not in CATEGORIES:
-                yield Score(word, pair, None, note=f"{word.pos} has no grammatical profile. Use another plugin.")
+                kind = "a phrase" if word.pos == "PHRASE" else word.pos
+                yield Score(word, pair, None, note=f"{kind} has no grammatical profile. Use another plugin.")
             elif short := request.too_few(word, pair, *sizes):
                 scarce.append(short)
             else:

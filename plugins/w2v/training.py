@@ -16,6 +16,7 @@ from semshift.kit import (
     cache_key,
     is_whole_zip,
     log,
+    long_work,
     progress,
     write_vectors,
     written_atomically,
@@ -127,7 +128,8 @@ def _train(corpus: Corpus, period: str | None, options: TrainedOptions, words: i
                 "Lower -o min_count."
             )
         model.build_vocab_from_freq(kept)
-        _run_epochs(model, lines, counts.total(), epochs, checkpoint)
+        with long_work():
+            _run_epochs(model, lines, counts.total(), epochs, checkpoint)
     return WordVectors(model.wv.index_to_key, model.wv.vectors)
 
 

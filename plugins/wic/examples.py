@@ -1,6 +1,5 @@
 """Labelled usages for training: judged pairs in the DWUG layout, and usages grouped by sense."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -11,7 +10,17 @@ from typing import NamedTuple
 from zlib import crc32
 
 from semshift import SemshiftError, Source
-from semshift.kit import TABLES, Context, fold, judged_pairs, modern_context, normalise, parses, read_records
+from semshift.kit import (
+    TABLES,
+    Context,
+    dictionary_entries,
+    find_target,
+    gloss_as_usage,
+    judged_pairs,
+    modern_context,
+    normalise,
+    read_records,
+)
 
 SENSE_COLUMNS = {
     "word": ("word", "lemma"),
@@ -19,9 +28,9 @@ SENSE_COLUMNS = {
     "context": ("context", "example", "text"),
     "positions": ("positions", "indices_target_token", "indexes_target_token"),
     "gloss": ("gloss",),
+    "model_sense": ("model_sense",),
 }
 GROUP_SIZE = 8
-WORD = re.compile(r"\w+(?:-\w+)*")
 
 
 class Judgment(NamedTuple):
@@ -55,7 +64,7 @@ def read_examples(paths: Iterable[Path], excluded: Collection[str]) -> tuple[lis
     pairs: list[Judgment] = []
     senses: list[Senses] = []
     for path in paths:
-        if path.is_dir() and any(path.rglob("judgments.csv")):
+        if path.is_dir() and any(path.rglob("*uses.csv")):
             pairs += (
                 Judgment(pair.word, modern_context(pair.first), modern_context(pair.second), fmean(pair.judgments))
                 for pair in judged_pairs(path)
@@ -80,53 +89,29 @@ def is_held_out(word: str, share: float) -> bool:
 
 
 def _read_dictionary(source: Source) -> Iterator[Senses]:
-    """Wiktextract's JSON Lines: the Russian words that have examples of two senses or more."""
+    """The words that have examples of two senses or more."""
     words: dict[str, Senses] = {}
-    for line, text in source.lines():
-        if '"examples"' not in text:
-            continue
-        try:
-            entry = json.loads(text)
-            word = normalise(entry["word"])
-            for place, sense in enumerate(entry["senses"] if entry.get("lang_code", "ru") == "ru" else ()):
-                senses, name = words.setdefault(word, Senses(word)), f"{line}.{place}"
-                for example in sense.get("examples", ()):
-                    stated = "".join(str(start) for start, _ in example.get("bold_text_offsets", ())[:1])
-                    if context := _find_target(example.get("text", "").replace("\u0301", ""), word, stated):
-                        senses.usages[name].append(modern_context(context))
-                if sense.get("glosses"):
-                    senses.glosses[name] = _gloss(word, sense["glosses"][-1])
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise source.error("is not an entry as Wiktextract writes it, with word and senses.", line) from error
+    for place, (word, gloss, examples, *_) in enumerate(dictionary_entries(source)):
+        for text, start in examples:
+            if context := find_target(text, word, start):
+                senses = words.setdefault(word, Senses(word))
+                senses.usages[str(place)].append(context)
+                if gloss:
+                    senses.glosses[str(place)] = gloss_as_usage(word, gloss)
     return (senses for senses in words.values() if len(senses.usages) > 1)
 
 
-def _gloss(word: str, gloss: str) -> Context:
-    """A gloss is read as one more usage."""
-    return modern_context(Context.join("", word, f" — {gloss}"))
-
-
 def _read_senses(source: Source) -> Iterator[Senses]:
+    """From a table such as `senses export` writes, only what people labelled."""
     words: dict[str, Senses] = {}
     for _, row in read_records(source, SENSE_COLUMNS, ("word", "sense", "context")):
-        word, sense = normalise(row["word"].strip()), row["sense"].strip()
-        if not word or not sense:
+        word, sense = normalise(row["word"].strip()).partition("_")[0], row["sense"].strip()
+        if not word or sense in ("", "other", row["model_sense"].strip()):
             continue
         senses = words.setdefault(word, Senses(word))
-        if context := _find_target(row["context"], word, row["positions"]):
-            senses.usages[sense].append(modern_context(context))
+        stated = re.match(r"\s*(\d+)", row["positions"])
+        if context := find_target(row["context"], word, int(stated[1]) if stated else 0):
+            senses.usages[sense].append(context)
         if gloss := row["gloss"].strip():
-            senses.glosses[sense] = _gloss(word, gloss)
+            senses.glosses[sense] = gloss_as_usage(word, gloss)
     return iter(words.values())
-
-
-def _find_target(text: str, word: str, positions: str) -> Context | None:
-    """The form of the word nearest to the stated place: published offsets are often off by one, or absent."""
-    stated = re.match(r"\s*(\d+)", positions)
-    forms = [
-        found
-        for found in WORD.finditer(text)
-        if fold(found[0][0]) == word[0] and any(parse.lemma == word for parse in parses(normalise(found[0])))
-    ]
-    nearest = min(forms, key=lambda found: abs(found.start() - (int(stated[1]) if stated else 0)), default=None)
-    return Context(text, *nearest.span()) if nearest else None

@@ -24,8 +24,8 @@ from semshift.domain.errors import SemshiftError
 from semshift.io.outputs import protecting_inputs
 
 COMMANDS = (
-    "demo ingest rank explain usages report serve evaluate similarity neighbours sweep replicate sql export info "
-    "correct retag train plugins periods documents datasets annotation"
+    "demo ingest rank explain senses usages collocates report serve evaluate similarity neighbours sweep replicate sql "
+    "export info correct retag train plugins periods documents datasets annotation"
 ).split()
 """Each is a module here, with a function of its name, or with an `app` of subcommands."""
 

@@ -38,7 +38,7 @@ def export(
 
 @app.command()
 def score(
-    folder: Annotated[Path, Argument(help="With a judgments.csv beside each uses.csv.")],
+    folder: Annotated[Path, Argument(help="DURel's download, or a judgments.csv beside each uses.csv.")],
     format: shared.Output = Format.table,
 ) -> None:
     """Compute COMPARE from the judgments. Saved as TSV, it is gold for `evaluate`."""

@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from semshift.cli.output import Format
 from semshift.domain.errors import SemshiftError
-from semshift.domain.settings import DEFAULT_USAGES
+from semshift.domain.settings import DEFAULT_LABELLED, DEFAULT_USAGES
 from semshift.domain.subcorpus import Subcorpus
 
 Db = Annotated[
@@ -27,9 +27,14 @@ Fuse = Annotated[bool, Option("--fuse", help="Average all the models that know a
 Weights = Annotated[
     Path | None, Option("--weights", metavar="FILE", help="Fuse models as `semshift train fusion` fitted them.")
 ]
-Words = Annotated[list[str] | None, Argument(help="In any form or spelling. With none, search the vocabulary.")]
+Words = Annotated[list[str] | None, Argument(help="Words or queries. With none, search the vocabulary.")]
+Query = Annotated[str, Argument(help='A word in any form, "железная дорога", "калоша|галоша" or "телеграф*".')]
 WordsFile = Annotated[Path | None, Option("--words", metavar="FILE", help="A list of words.")]
 Plugin = Annotated[str, Option("--plugin", metavar="NAME", help="A scorer (see `semshift plugins`), or a .py file.")]
+UsedPlugin = Annotated[
+    str | None, Option("--plugin", metavar="NAME", help="A scorer of usages. Default: the one used before, or wic.")
+]
+Sense = Annotated[str | None, Option("--sense", metavar="NAME", help="Only the usages of this saved sense.")]
 Periods = Annotated[list[str] | None, Option("--period", metavar="NAME", help="Only this period. Repeatable.")]
 Seed = Annotated[int, Option("--seed", metavar="N", help="Of sampling and resampling.")]
 TaggerName = Annotated[str, Option("--tagger", metavar="NAME", help="See `semshift plugins`.")]
@@ -44,6 +49,17 @@ _OPTIONS: dict[str, Any] = {
     ],
     "to_period": Annotated[str | None, Option("--to", metavar="SIDE", help="The other side.")],
     "every": Annotated[int | None, Option(metavar="YEARS", min=1, help="Compare bins of so many years.")],
+    "excepted": Annotated[
+        list[str] | None, Option("--except", metavar="PHRASE", help="Leave out the usages in this phrase. Repeatable.")
+    ],
+    "dictionary": Annotated[
+        str | None,
+        Option(metavar="FILE", help="Wiktextract's JSON Lines, a table of senses, or none. Default: the fetched one."),
+    ],
+    "max_labelled": Annotated[
+        int | None,
+        Option(metavar="N", min=1, help=f"Past so many usages, label a sample. Default: {DEFAULT_LABELLED}."),
+    ],
     "model": Model,
     "options": Annotated[
         list[str] | None, Option("-o", "--option", metavar="KEY=VALUE", help="An option of the plugin.")
@@ -76,9 +92,13 @@ _FILTERS: dict[str, Any] = {
 }
 SEARCH = ("top", "band", "leaders")
 WORKERS = ("jobs", "scheduler")
+SENSES = ("dictionary", "max_labelled")
+SIDES = ("from_period", "to_period", "every")
 
 
-def expanded(*, without: Collection[str] = ()) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def expanded(
+    *, without: Collection[str] = SENSES, only: Collection[str] = (), filters: bool = True
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Give a command the options behind its parameter `settings` or `subcorpus`, and hand it that one object."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
@@ -86,7 +106,9 @@ def expanded(*, without: Collection[str] = ()) -> Callable[[Callable[..., None]]
         kind = own.pop("settings").annotation if "settings" in own else None
         own.pop("subcorpus", None)
         defaults = {field.name: field.default for field in fields(kind)} if kind else {}
-        offered = {name: option for name, option in _OPTIONS.items() if name in defaults and name not in without}
+        names = only or set(defaults).difference(without)
+        offered = {name: option for name, option in _OPTIONS.items() if name in names}
+        narrowing = _FILTERS if filters else {}
         added = [
             Parameter(
                 name,
@@ -94,11 +116,11 @@ def expanded(*, without: Collection[str] = ()) -> Callable[[Callable[..., None]]
                 annotation=option,
                 default=None if defaults.get(name) == () else defaults.get(name),
             )
-            for name, option in (offered | _FILTERS).items()
+            for name, option in (offered | narrowing).items()
         ]
 
         def run(**given: Any) -> None:
-            subcorpus = Subcorpus(**{name: given.pop(name) for name in _FILTERS})
+            subcorpus = Subcorpus(**{name: given.pop(name) for name in narrowing})
             values = {name: given.pop(name) for name in offered}
             if "options" in values:
                 values["options"] = parse_settings(values["options"])
@@ -123,5 +145,7 @@ def parse_settings(settings: list[str] | None) -> dict[str, str]:
 
 def gather_words(words: list[str] | None, file: Path | None) -> list[str] | None:
     from semshift.io.wordlists import read_words
+    from semshift.text.typed import split_list
 
-    return [*(words or ()), *(read_words(file) if file else ())] or None
+    typed = [word for text in words or () for word in split_list(text) or [text]]
+    return [*typed, *(read_words(file) if file else ())] or None

@@ -14,14 +14,14 @@ def export(
     folder: Annotated[Path, Argument(help="Where to write VIEW.parquet.")],
     views: Annotated[
         list[str] | None,
-        Option("--view", metavar="NAME", help="occurrences, form_frequencies or lemma_frequencies. Default: all."),
+        Option("--view", metavar="NAME", help="Such as occurrences or usage_senses. Default: all."),
     ] = None,
     db: Db = None,
     *,
     subcorpus: Subcorpus,
 ) -> None:
     """Write the SQL views as Parquet files."""
-    from semshift.store.export import VIEWS, export_parquet
+    from semshift.store.export import export_parquet
 
-    paths = export_parquet(folder, views or VIEWS, db=db, subcorpus=subcorpus)
+    paths = export_parquet(folder, views or (), db=db, subcorpus=subcorpus)
     log.info("Wrote %s", ", ".join(map(str, paths)))

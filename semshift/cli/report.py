@@ -8,7 +8,7 @@ from semshift.domain.console import log
 from semshift.domain.settings import DEFAULT_SCORER, RankSettings
 
 
-@shared.expanded()
+@shared.expanded(without=())
 def report(
     words: shared.Words = None,
     words_file: shared.WordsFile = None,

@@ -4,6 +4,8 @@ import logging
 import sys
 from typing import Any
 
+from semshift.domain.work import watcher
+
 log = logging.getLogger("semshift")
 
 
@@ -16,6 +18,13 @@ def progress(description: str, total: float | None, unit: str, done: int = 0) ->
     """A bar with the time remaining, which appears only once the work has proved to be long."""
     from tqdm import tqdm
 
+    if tell := watcher.get():
+
+        class Watched(tqdm):  # type: ignore[misc]
+            def display(self, *_: object, **__: object) -> None:
+                tell(description, self.n, self.total)
+
+        return Watched(total=total, initial=done, mininterval=0.2, miniters=0, leave=False)
     # In a log file each redraw stays, so redraw seldom.
     delay, interval = (1, 0.2) if sys.stderr.isatty() else (5, 20)
     return tqdm(

@@ -8,6 +8,10 @@ class SemshiftError(Exception):
     """A problem that the user can fix. The message says what happened and what to do."""
 
 
+class StoreInUse(SemshiftError):
+    """Another process holds the store."""
+
+
 class TooLittleText(SemshiftError):
     """A model trained on so little would be noise."""
 

@@ -16,6 +16,7 @@ StrPath = str | PathLike[str]
 Result = TypeVar("Result")
 DEFAULT_SCORER, DEFAULT_TAGGER = "wic", "context"
 DEFAULT_USAGES, MAX_USAGES = 50, 2_000
+DEFAULT_LABELLED = 5_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +41,12 @@ class RankSettings(Settings):
     """In their place: bins of so many years."""
     pairs: Sequence[Pair] | None = None
     """In place of all three: those of these pairs that hold text."""
+    excepted: Sequence[str] = ()
+    """Phrases whose usages of the words are left out."""
+    max_labelled: int | None = None
+    """A word with more usages has its senses counted in an even sample of so many."""
+    dictionary: StrPath | None = None
+    """Of senses. None is the fetched Wiktionary, if it is there; "none" is no dictionary."""
     model: str | None = None
     pos: str | None = None
     top: int = 300
@@ -57,6 +64,10 @@ class RankSettings(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        phrases = [self.excepted] if isinstance(self.excepted, str) else self.excepted
+        object.__setattr__(self, "excepted", tuple(phrases or ()))
+        if self.max_labelled is not None and self.max_labelled < 1:
+            raise SemshiftError("--max-labelled must be 1 or more.")
         object.__setattr__(self, "pos", self.pos and self.pos.upper())
         if self.pos and self.pos not in UNIVERSAL:
             raise unknown("part of speech", self.pos, UNIVERSAL)

@@ -55,24 +55,38 @@ class Usage:
     """For a citation: 1905, c. 1905 or 1905–1907."""
     usage_id: str | None = None
     """Made from the content, as in `occurrences`."""
+    length: int = 1
+    """The tokens of the target, which are several if it is a phrase."""
+    file: str | None = None
+    """The name of the file that it came from."""
 
     @property
     def target(self) -> Token:
+        """Of a phrase, its first word."""
         return self.tokens[self.position]
 
     @cached_property
     def written(self) -> Context:
         """The sentence as written, for quoting."""
-        *_, span = spans(self.sentence, (token.form for token in self.tokens[: self.position + 1]))
-        return Context(self.sentence, *span)
+        places = list(spans(self.sentence, (token.form for token in self.tokens[: self.position + self.length])))
+        return Context(self.sentence, places[self.position][0], places[-1][1])
 
     @cached_property
     def context(self) -> Context:
         """The sentence in modern spelling, for encoders."""
         if all(token.form == token.modern for token in self.tokens):
             return self.written
-        text, [span] = in_modern_spelling(self.sentence, self.tokens, [self.position])
-        return Context(text, *span)
+        ends = self.position, self.position + self.length - 1
+        text, [first, last] = in_modern_spelling(self.sentence, self.tokens, ends)
+        return Context(text, first[0], last[1])
+
+    @property
+    def citation(self) -> str:
+        """Author, title and date. With neither of the first two, the genre, the file and the start of the id."""
+        source = [self.author, self.title]
+        if not any(source):
+            source = [self.genre, self.file, self.usage_id and f"text {self.usage_id[:6]}"]
+        return ", ".join(dict.fromkeys(part for part in (*source, self.date or self.period) if part))
 
 
 def in_modern_spelling(

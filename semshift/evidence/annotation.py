@@ -83,7 +83,9 @@ def read_judgments(folder: StrPath) -> list[Judged]:
         for grouping, date in pair.groupings:
             dates[grouping] = min(dates.get(grouping, date), date)
     if not judged:
-        raise SemshiftError(f"{folder} holds no judgments. Put each word's judgments.csv beside its uses.csv.")
+        raise SemshiftError(
+            f"{folder} holds no judgments. Pass DURel's download, or put judgments.csv beside uses.csv."
+        )
 
     rows = []
     for word, groups in sorted(judged.items()):

@@ -1,110 +1,177 @@
 """All the evidence on one word."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
-from semshift.domain.arrays import Vectors, unit_length
+from semshift.domain.arrays import unit_length
+from semshift.domain.console import counted
 from semshift.domain.errors import SemshiftError
 from semshift.domain.settings import DEFAULT_SCORER, RankSettings, taking_keywords
-from semshift.domain.testimony import Matching, Sample, Testimony
+from semshift.domain.table import Table, Tabular
+from semshift.domain.testimony import Sample, Testimony
 from semshift.domain.usage import Usage
-from semshift.domain.words import Word
+from semshift.domain.words import PHRASE, Query, Word
 from semshift.evidence.cases import Cell, case_table
+from semshift.evidence.collocates import Collocates, find_collocates
 from semshift.evidence.concordance import earliest
+from semshift.evidence.figures import GREY, Bar, Chart, Group
+from semshift.evidence.history import FEWEST_FOR_SHARE, History, Sense, tell_history
+from semshift.evidence.timeline import Timeline
 from semshift.evidence.trajectory import Decade, TurningPoint, decades, turning_point
 from semshift.scoring.loaded import LoadedScorer
 from semshift.scoring.ranking import Ranking, rank_in
-from semshift.scoring.trends import trends
 from semshift.scoring.usage_scorer import UsageScorer
-from semshift.senses.clustering import find_senses
-from semshift.senses.description import Sense, describe_senses
+from semshift.senses.labelling import label_word
+from semshift.senses.vectors import Reader
 from semshift.similarity.neighbours import Neighbour, kept_neighbours
 from semshift.store.corpus import Corpus
+from semshift.store.hits import find_hits
+from semshift.store.labellings import Labelling, load_labelling
+
+STRONGEST = 12
 
 
-@dataclass(frozen=True)
-class Explanation:
+@dataclass(frozen=True, repr=False)
+class Explanation(Tabular):
     word: Word
     ranking: Ranking
     """Its rows for each pair of periods, and the signature."""
+    history: History | None
+    """None if the word has no saved senses and the scorer has no usage vectors."""
     counts: dict[str, int]
     ipm: dict[str, float]
     earliest: Usage | None
     usages: list[Usage]
-    """The sample. Empty, as are the next three, if the scorer has no usage vectors."""
-    usage_senses: list[int]
-    usage_map: Vectors
-    """Each usage's vector on the sample's two main axes."""
-    senses: list[Sense]
+    """The sample that was scored."""
+    collocates: Collocates
     cases: list[Cell]
     decades: list[Decade]
     turning_point: TurningPoint | None
     neighbours: list[Neighbour]
     """Empty unless word vectors have been trained on the store."""
 
+    columns = History.columns
+
+    @property
+    def senses(self) -> list[Sense]:
+        return self.history.senses if self.history else []
+
+    def records(self) -> Iterable[tuple[object, ...]]:
+        return self.history.records() if self.history else ()
+
+    def __repr__(self) -> str:
+        return f"<Explanation: {self.history.summary if self.history else self.word}>"
+
+    def _repr_html_(self) -> str:
+        parts = (
+            self.history,
+            self.ranking,
+            Table(chain(*self.collocates.strongest(STRONGEST).values()), self.collocates.columns),
+        )
+        return "".join(part._repr_html_() for part in parts if part is not None)
+
+    @property
+    def charts(self) -> list[Chart]:
+        """Those that there are enough usages for."""
+        total = sum(self.counts.values())
+        shown = [
+            period for period in (self.cases[0].shares if self.cases else ()) if self.counts[period] >= FEWEST_FOR_SHARE
+        ]
+        greys = {period: "#" + f"{200 - 160 * at // max(1, len(shown) - 1):02x}" * 3 for at, period in enumerate(shown)}
+        cells = [
+            Group(
+                f"{cell.case} {'sg' if cell.number == 'Sing' else 'pl'}",
+                f"moved {cell.moved:+.0%}" if cell.moved else "",
+                [
+                    Bar(one, cell.shares[one], {"case": cell.case, "number": cell.number, "period": one})
+                    for one in shown
+                ],
+            )
+            for cell in self.cases
+        ]
+        dated = [one for one in self.decades if one.start is not None]
+        years = [
+            Group(f"{one.start}s", f"n = {one.occurrences:,}", [Bar("", one.ipm, {"decade": str(one.start)})])
+            for one in dated
+        ]
+        in_years = sum(one.occurrences for one in dated)
+        weighed = f"{counted(total, 'usage')}; witnesses are weighed equally, in the genres that are compared."
+        counted_in = (
+            f"{in_years:,} of {counted(sum(one.occurrences for one in self.decades), 'usage')} are dated to a year."
+        )
+        cases = Chart("cases", f"{self.word}: case and number", weighed, greys, cells, is_stacked=False)
+        by_decade = Chart(
+            "decades", f"{self.word}: frequency by decade", counted_in, {"": GREY}, years, unit="per million words"
+        )
+        possible = (
+            self.history and self.history.chart,
+            shown and cases,
+            len(dated) > 1 and in_years >= FEWEST_FOR_SHARE and by_decade,
+        )
+        return [chart for chart in possible if isinstance(chart, Chart)]
+
 
 @taking_keywords
 def explain(word: str, plugin: str | LoadedScorer = DEFAULT_SCORER, *, settings: RankSettings) -> Explanation:
-    """A word's senses, grammar, frequency and trajectory, from the usages that `rank` scores it by."""
+    """A word's score, its senses through time, its collocates and its grammar. Nothing is written to the store."""
     loaded = LoadedScorer.of(plugin, settings.model, settings)
     with Corpus.comparing(settings) as corpus:
         return explain_in(corpus, loaded, word, settings)
 
 
-def explain_in(corpus: Corpus, loaded: LoadedScorer, typed: str, settings: RankSettings) -> Explanation:
+def explain_in(
+    corpus: Corpus, loaded: LoadedScorer, typed: str, settings: RankSettings, unsaved: Labelling | None = None
+) -> Explanation:
     ranking = rank_in(corpus, loaded, [typed], settings, keep_samples=True)
     word = ranking.lemmas[typed]
     if not word.pos:
         raise SemshiftError(f"'{typed}' is {ranking.rows[0].note}")
-    return explain_ranked(corpus, loaded, ranking, word, settings)
+    return explain_ranked(corpus, loaded, ranking, word, settings, unsaved)
 
 
 def explain_ranked(
-    corpus: Corpus, loaded: LoadedScorer, ranking: Ranking, word: Word, settings: RankSettings
+    corpus: Corpus,
+    loaded: LoadedScorer,
+    ranking: Ranking,
+    word: Word,
+    settings: RankSettings,
+    unsaved: Labelling | None = None,
 ) -> Explanation:
-    """The evidence on one word of a ranking that kept its samples."""
+    """The evidence on one word of a ranking that kept its samples. `unsaved` are senses that were found already."""
     rows = [row for row in ranking if (row.word, row.pos) == word]
-    pairs = sorted(
-        ((row.from_period, row.to_period) for row in rows if {row.from_period, row.to_period} <= corpus.sizes.keys()),
-        key=lambda pair: list(map(corpus.periods.index, pair)),
-    )
-    periods = [period for period in corpus.periods if any(period in pair for pair in pairs)]
-    matching = Matching(
-        corpus.witnesses.genre_names, loaded.match_genres and not corpus.contrasts_genres, settings.min_usages
-    )
-    samples = {pair: sample for pair in pairs if (sample := ranking.samples.get((word, pair))) and sample.usages}
+    timeline = Timeline.of(corpus, settings, loaded.match_genres)
+    samples = [sample for pair in timeline.pairs if (sample := ranking.samples.get((word, pair))) and sample.usages]
+    labelling = saved = load_labelling(corpus, word.whole)
     usages: list[Usage] = []
-    units, labels, senses, turn = np.zeros((0, 2), np.float32), np.zeros(0, np.int64), [], None
-    if samples and isinstance(scorer := loaded.scorer, UsageScorer):
-        usages, testimony = _merged(list(samples.values()), periods)
-        with loaded.entry.blamed():
-            units = unit_length(scorer.embedder(corpus, loaded.options).vectors(usages))
-            distances = scorer.distance(units @ units.T)
-        labels = find_senses(distances)
-        chosen = dict(zip((usage.usage_id for usage in usages), np.eye(labels.max() + 1)[labels], strict=True))
-        counted = {
-            pair: (np.array([chosen[usage.usage_id] for usage in own.usages]), own.testimony)
-            for pair, own in samples.items()
-        }
-        senses = describe_senses(usages, labels, distances, trends(counted, labels.max() + 1, settings.seed))
-        turn = turning_point(usages, testimony, distances, matching, settings.seed)
-    by_feats = corpus.counts([word])
-    counts = {period: by_feats[word, period].total() for period in periods}
+    turn = None
+    if isinstance(scorer := loaded.scorer, UsageScorer):
+        labelling = saved or unsaved or label_word(corpus, Reader(corpus, loaded, settings), word, None)
+        if samples:
+            usages, testimony = _merged(samples, timeline.periods)
+            with loaded.entry.blamed():
+                units = unit_length(scorer.embedder(corpus, loaded.options).vectors(usages))
+                turn = turning_point(
+                    usages, testimony, scorer.distance(units @ units.T), timeline.matching, settings.seed
+                )
+    places = np.bincount(timeline.places(find_hits(corpus, word)), minlength=len(timeline.periods))
+    counts = dict(zip(timeline.periods, places.tolist(), strict=False))
+    declines = timeline.pairs and word.pos not in ("VERB", PHRASE)
     return Explanation(
         word,
         replace(ranking, rows=rows, samples={}),
+        labelling and tell_history(timeline, word, labelling, saved is not None),
         counts,
         {period: count * 1e6 / corpus.sizes[period] for period, count in counts.items()},
         earliest(corpus, word),
         usages,
-        (labels + 1).tolist(),
-        _main_axes(units),
-        senses,
-        case_table(corpus, word, pairs, matching, settings.seed) if pairs and word.pos != "VERB" else [],
-        decades(corpus, word, usages, labels),
+        find_collocates(timeline, word),
+        case_table(corpus, word, timeline.pairs, timeline.matching, settings.seed) if declines else [],
+        decades(corpus, word),
         turn,
-        kept_neighbours(corpus, loaded.registry, word, periods),
+        [] if isinstance(word, Query) else kept_neighbours(corpus, loaded.registry, word, timeline.periods),
     )
 
 
@@ -114,11 +181,3 @@ def _merged(samples: list[Sample], periods: list[str]) -> tuple[list[Usage], Tes
     firsts = {usage.usage_id: row for row, usage in reversed(list(enumerate(usages)))}
     rows = sorted(firsts.values(), key=lambda row: (periods.index(str(usages[row].period)), row))
     return [usages[row] for row in rows], Testimony.joined([sample.testimony for sample in samples]).of(np.array(rows))
-
-
-def _main_axes(units: Vectors) -> Vectors:
-    if len(units) < 3:
-        return np.zeros((len(units), 2), np.float32)
-    centred = units - units.mean(0)
-    spread, axes = np.linalg.eigh(centred @ centred.T)
-    return (axes[:, :-3:-1] * np.sqrt(np.maximum(spread[:-3:-1], 0))).astype(np.float32)

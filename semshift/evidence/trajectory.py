@@ -1,28 +1,26 @@
 """A word decade by decade, and the likeliest time of its change."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from semshift.domain.arrays import Ints, Vectors
+from semshift.domain.arrays import Vectors
 from semshift.domain.testimony import LEFT_OUT, Matching, Testimony
 from semshift.domain.usage import Usage
 from semshift.domain.words import Word
 from semshift.scoring.panel import Panel
 from semshift.store.corpus import Corpus
+from semshift.store.hits import find_hits
 
 MIN_SIDE = 5
 """A turning point needs this many usages on each side."""
 
 
 class Decade(NamedTuple):
-    start: int
+    start: int | None
     occurrences: int
     ipm: float
-    senses: dict[int, int]
-    """The sampled usages of each sense."""
 
 
 class TurningPoint(NamedTuple):
@@ -34,31 +32,15 @@ class TurningPoint(NamedTuple):
     """Allows for having tried every decade."""
 
 
-def decades(corpus: Corpus, word: Word, usages: Sequence[Usage], labels: Ints) -> list[Decade]:
-    """Each decade that has texts dated to a year."""
-    rows = corpus.sql(
-        """
-        SELECT year // 10 * 10 AS decade, coalesce(sum(count), 0), sum(words) FROM period_documents
-        LEFT JOIN (
-            SELECT document_id, sum(count) AS count FROM document_counts
-            WHERE lemma = ? AND list_contains(?, pos) GROUP BY ALL
-        ) ON document_id = id
-        WHERE year IS NOT NULL GROUP BY ALL HAVING sum(words) > 0 ORDER BY decade
-        """,
-        [word.lemma, list(word.tags)],
-    )
-    dated = [
-        (usage.year // 10 * 10, label + 1) for usage, label in zip(usages, labels.tolist(), strict=True) if usage.year
-    ]
-    return [
-        Decade(
-            start,
-            count,
-            count * 1e6 / words,
-            dict(sorted(Counter(sense for at, sense in dated if at == start).items())),
-        )
-        for start, count, words in rows
-    ]
+def decades(corpus: Corpus, word: Word) -> list[Decade]:
+    """Each decade that has texts dated to a year; and last, with no start, the other texts, if they have the word."""
+    corpus.connection.register("hits", {"id": find_hits(corpus, word).documents})
+    rows = corpus.sql("""
+        SELECT year // 10 * 10 AS decade, coalesce(sum(count), 0) AS hits, sum(words) FROM period_documents
+        LEFT JOIN (SELECT id, count(*) AS count FROM hits GROUP BY ALL) USING (id)
+        GROUP BY ALL HAVING sum(words) > 0 AND (decade IS NOT NULL OR hits > 0) ORDER BY decade
+    """)
+    return [Decade(start, count, count * 1e6 / words) for start, count, words in rows]
 
 
 def turning_point(

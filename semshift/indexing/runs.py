@@ -14,6 +14,7 @@ from semshift.indexing.analysis import analyse
 from semshift.plugin.recipes import Recipe
 from semshift.plugin.registry import Registry
 from semshift.readers.document import Document
+from semshift.store.relocation import keeping_labels
 from semshift.store.writer import Analysed, Writer
 from semshift.text.passages import Passages
 
@@ -62,8 +63,10 @@ def load(
     parts: list[Analysed] = []
 
     def commit() -> None:
-        with _one_heap(), writer.connection.begin():
-            writer.remove([item.row["id"] for item in items if item.replaces])
+        written = [item.row["id"] for item in items]
+        replaced = [item.row["id"] for item in items if item.replaces]
+        with _one_heap(), writer.connection.begin(), keeping_labels(writer.duckdb, replaced, written):
+            writer.remove(replaced)
             words = writer.add([item.row for item in items], parts)
             writer.add_sketches({item.row["id"]: item.sketch for item in items})
             in_run()

@@ -1,4 +1,7 @@
-"""The DWUG layout: for each word a folder with `uses.csv` and, once annotated, `judgments.csv`."""
+"""The DWUG layout: for each word a folder with `uses.csv` and, once annotated, `judgments.csv`.
+
+The DURel tool's download has them side by side, as WORD_uses.csv and WORD_annotations.csv.
+"""
 
 import re
 from collections import defaultdict
@@ -14,10 +17,11 @@ from semshift.text.spelling import normalise
 USE_COLUMNS = {
     name: (name,)
     for name in ("lemma", "pos", "date", "grouping", "identifier", "context", "indexes_target_token",
-                 "indexes_target_sentence")
+                 "indexes_target_sentence", "identifier_system")
 }  # fmt: skip
 USE_REQUIRED = ("lemma", "context", "indexes_target_token")
 JUDGMENT_COLUMNS = {name: (name,) for name in ("identifier1", "identifier2", "judgment")}
+_JUDGMENTS = re.compile(r"(.*_|)(?:judgments|annotations)\.csv")
 
 
 class Use(NamedTuple):
@@ -51,10 +55,17 @@ def read_uses(source: Source) -> Iterator[Use]:
         yield Use(line, {name: value.strip() for name, value in row.items()}, Context(text, *span))
 
 
+def judgment_files(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.rglob("*.csv") if _JUDGMENTS.fullmatch(file.name))
+
+
 def judged_pairs(folder: Path) -> Iterator[JudgedPair]:
     """Every pair of usages under a folder that has a judgment from 1 to 4. A 0 means "cannot decide"."""
-    for file in sorted(folder.rglob("judgments.csv")):
-        uses = {use.fields["identifier"]: use for use in read_uses(Source(file.with_name("uses.csv")))}
+    for file in judgment_files(folder):
+        beside = file.with_name(_JUDGMENTS.sub(r"\1uses.csv", file.name))
+        listed = list(read_uses(Source(beside)))
+        # DURel names usages by numbers of its own.
+        uses = {use.fields[key]: use for key in ("identifier", "identifier_system") for use in listed}
         source = Source(file)
         judgments: dict[tuple[str, ...], list[float]] = defaultdict(list)
         for line, row in read_records(source, JUDGMENT_COLUMNS, JUDGMENT_COLUMNS):
@@ -63,7 +74,7 @@ def judged_pairs(folder: Path) -> Iterator[JudgedPair]:
             if value is None or not (value == 0 or 1 <= value <= 4):
                 raise source.error(f"the judgment '{row['judgment']}' is not from 0 to 4. Correct it.", line)
             if absent := set(pair) - uses.keys():
-                raise source.error(f"uses.csv beside it has no usage '{min(absent)}'. Add it there.", line)
+                raise source.error(f"{beside.name} beside it has no usage '{min(absent)}'. Add it there.", line)
             if value:
                 judgments[pair].append(value)
         for pair, values in judgments.items():

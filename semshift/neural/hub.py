@@ -9,6 +9,7 @@ from typing import Any
 
 from semshift.domain.console import log
 from semshift.domain.errors import SemshiftError
+from semshift.domain.work import long_work
 from semshift.io.files import is_whole_zip
 
 WEIGHTS = ("model.safetensors", "model-*.safetensors", "pytorch_model.bin")
@@ -70,8 +71,10 @@ def locate(name: str, revision: str | None = None) -> ModelFiles:
         return ModelFiles(name, folder, hashlib.sha256(repr(stamps).encode()).hexdigest())
     if not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
         raise SemshiftError(f"there is no folder {name}. Pass --model a folder or a Hugging Face name.")
-    folder = _cached(name, revision) or _download(name, revision)
-    return ModelFiles(name, folder, folder.name, downloaded=True)
+    if not (cached := _cached(name, revision)):
+        with long_work():
+            cached = _download(name, revision)
+    return ModelFiles(name, cached, cached.name, downloaded=True)
 
 
 def _cached(name: str, revision: str | None) -> Path | None:

@@ -72,7 +72,10 @@ class Score:
 
 
 class Scorer(Protocol):
-    """It may also have a `model` attribute, read after scoring, that names its model in the signature."""
+    """It may also have a `model` attribute, read after scoring, that names its model in the signature.
+
+    It is given phrases, unions and prefixes only if it has `takes_queries = True`.
+    """
 
     def score(self, corpus: Corpus, request: Request) -> Iterable[Score]:
         """One score for each word and pair."""

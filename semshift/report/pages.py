@@ -1,6 +1,5 @@
 """HTML pages. The report and the server share their templates."""
 
-import base64
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -10,11 +9,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from semshift.domain.console import format_number, progress
 from semshift.domain.errors import SemshiftError
 from semshift.domain.settings import DEFAULT_SCORER, RankSettings, StrPath, taking_keywords
-from semshift.evidence.concordance import citation
 from semshift.evidence.explanation import Explanation, explain_ranked
 from semshift.io.files import written_output
 from semshift.io.outputs import check_output, protecting_inputs
-from semshift.report.figures import SENSE_COLOURS, render
 from semshift.scoring.loaded import LoadedScorer
 from semshift.scoring.ranking import rank_in
 from semshift.store.corpus import Corpus
@@ -71,13 +68,5 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(citation=citation, number=format_number, figures=_figures)
-    templates.globals.update(sense_colours=SENSE_COLOURS)
+    templates.filters.update(number=format_number)
     return templates
-
-
-def _figures(explanation: Explanation) -> list[tuple[str, str]]:
-    return [
-        (title, f"data:image/svg+xml;base64,{base64.b64encode(content).decode()}")
-        for _, title, content in render(explanation, "svg", for_page=True)
-    ]

@@ -12,6 +12,7 @@ import numpy as np
 from semshift.domain.arrays import Vectors
 from semshift.domain.errors import SemshiftError
 from semshift.domain.usage import Usage
+from semshift.domain.work import long_work
 from semshift.plugin.recipes import Recipe
 from semshift.plugin.scorers import Request
 from semshift.scoring.vector_cache import VectorCache, cache_key
@@ -49,7 +50,9 @@ class Embedder:
         request: Request | None = None,
     ) -> Vectors:
         """As they are compared. What the cache lacks is encoded here, or by the workers of a request."""
-        reads = getattr(self.encoder, "reads", lambda usage: (usage.sentence, usage.position, usage.tokens))
+        reads = getattr(
+            self.encoder, "reads", lambda usage: (usage.sentence, usage.position, usage.length, usage.tokens)
+        )
         keys = [cache_key(reads(usage)) for usage in usages]
         vectors = self.cache.fill(keys, usages, partial(self._encode, request), advance)
         if request and (precisions := self.cache.labels()):
@@ -72,7 +75,8 @@ class Embedder:
             return self.encoder.statistics
         key = cache_key("background", background_version())
         if not (saved := self.cache.get([key])):
-            vectors = _checked(self.encoder, background_usages())
+            with long_work():
+                vectors = _checked(self.encoder, background_usages())
             deviation = vectors.std(0)
             # A dimension that hardly varies in the background must not swamp the others.
             floor = 0.1 * np.median(deviation[deviation > 0]) if deviation.any() else 1

@@ -1,10 +1,12 @@
 """A scorer with its options checked, ready to run. Keep one to keep its model in memory between calls."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from semshift.domain.errors import SemshiftError
-from semshift.domain.settings import Settings, StrPath
+from semshift.domain.settings import RankSettings, Settings, StrPath
+from semshift.domain.words import Query, Word
+from semshift.execution import Executor
 from semshift.plugin.options import GenreOptions
 from semshift.plugin.recipes import Recipe
 from semshift.plugin.registry import Registry
@@ -41,15 +43,28 @@ class LoadedScorer:
             raise SemshiftError("a LoadedScorer has its model, options and plugins already. Give them to it instead.")
         return plugin
 
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe.of(self.entry, self.registry, self.options.model_dump_json(exclude_unset=True))
+
+    def request(self, words: Sequence[Word], settings: RankSettings, executor: Executor) -> Request:
+        """One that compares nothing, but lets workers encode."""
+        return Request(words, (), self.options, settings, executor, recipe=self.recipe)
+
     def score(self, corpus: Corpus | None, request: Request) -> Iterator[Score]:
         """Answer a request with its own options, also one that was made for another scorer."""
-        recipe = Recipe.of(self.entry, self.registry, self.options.model_dump_json(exclude_unset=True))
         settings = replace(request.settings, load_plugins=self.registry.files)
+        refused = [] if getattr(self.scorer, "takes_queries", False) else list(filter(_is_query, request.words))
+        note = f"{self.entry.name} takes only single words, with no --except. Use a scorer of usages, such as wic."
+        yield from (Score(word, pair, None, note=note) for word in refused for pair in request.pairs)
+        if refused and len(refused) == len(request.words):
+            return
         own = replace(
             request,
+            words=[word for word in request.words if word not in refused],
             options=self.options,
             settings=settings,
-            recipe=recipe,
+            recipe=self.recipe,
             match_genres=request.match_genres and self.match_genres,
         )
         with self.entry.blamed():
@@ -58,3 +73,7 @@ class LoadedScorer:
             else:
                 assert corpus
                 yield from self.scorer.score(corpus, own)
+
+
+def _is_query(word: Word) -> bool:
+    return isinstance(word, Query)

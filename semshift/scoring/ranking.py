@@ -13,6 +13,7 @@ from semshift.domain.console import log
 from semshift.domain.errors import SemshiftError
 from semshift.domain.periods import Pair
 from semshift.domain.settings import DEFAULT_SCORER, RankSettings, taking_keywords
+from semshift.domain.table import Tabular
 from semshift.domain.testimony import Sample
 from semshift.domain.words import Word
 from semshift.execution import Executor
@@ -72,7 +73,7 @@ class Signature:
 
 
 @dataclass(frozen=True)
-class Ranking:
+class Ranking(Tabular):
     rows: list[Row]
     """Most changed first, or in a search, greatest tested excess first; words without a score last."""
     signature: Signature
@@ -80,6 +81,15 @@ class Ranking:
     """For each word as it was typed, the word of its rows. Its `pos` is empty if the store lacks it."""
     samples: Mapping[tuple[Word, Pair], Sample] = field(default_factory=dict, compare=False, repr=False)
     """Kept only where the evidence is wanted."""
+
+    columns = COLUMNS
+
+    def records(self) -> list[Row]:
+        return self.rows
+
+    @property
+    def caption(self) -> str:
+        return f"semshift {self.signature}"
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -150,7 +160,9 @@ def rank_in(
     signature = Signature(
         version=__version__,
         store=store,
-        subcorpus=str(settings.subcorpus or ""),
+        subcorpus=",".join(
+            filter(None, [str(settings.subcorpus or ""), *(f"except={one}" for one in settings.excepted)])
+        ),
         plugin=loaded.entry.name,
         code=loaded.registry.files_digest[:12] if loaded.registry.files else "",
         model=model,
@@ -169,10 +181,10 @@ def _find(
     """The store's fingerprint, the pairs of periods, and the words."""
     scorer, pos = loaded.scorer, settings.pos or "NOUN"
     if isinstance(scorer, StandaloneScorer):
-        if settings.subcorpus or settings.band or settings.every:
+        if settings.subcorpus or settings.band or settings.every or settings.excepted:
             raise SemshiftError(
-                "this model reads no store, so --genre, --author, --years, --every and --band cannot apply. "
-                "Leave them out."
+                "this model reads no store, so --genre, --author, --years, --every, --except and --band "
+                "cannot apply. Leave them out."
             )
         pairs = find_pairs(scorer.periods, partial(own_period, scorer.periods), settings)
         if typed is None:
@@ -181,9 +193,11 @@ def _find(
     assert corpus
     pairs = find_pairs(corpus.periods, corpus.period, settings)
     if typed is not None:
-        return corpus.fingerprint, pairs, find_words(corpus, typed, settings.pos)
+        return corpus.fingerprint, pairs, find_words(corpus, typed, settings.pos, settings.excepted)
     periods = sorted({period for pair in pairs for period in pair})
     frequent = frequent_words(corpus, pos, periods, settings.min_usages, settings.top, settings.band)
+    if settings.excepted:
+        return corpus.fingerprint, pairs, find_words(corpus, [word.typed for word in frequent], pos, settings.excepted)
     return corpus.fingerprint, pairs, [FoundWord(word.lemma, word, "") for word in frequent]
 
 

@@ -1,4 +1,4 @@
-"""How the shares of a word's senses or forms move between periods, by witness."""
+"""How the shares of a word's forms move between periods, by witness."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -38,12 +38,8 @@ def trends(counted: Mapping[Pair, tuple[Floats, Testimony]], columns: int, seed:
             period = pair[int(testimony.later.any())]
             means = {period: _alone(counts, testimony)} if len(counts) else {}
         else:
-            panel = Panel(testimony, seed)
-            sums = panel.sums(counts)
-            shares = sums / sums.sum(1, keepdims=True)
-            means = {period: side[0] for period, side in zip(pair, panel.averages(shares), strict=True)}
-            bundled = panel.bundled(BUNDLES, sums.sum(1))
-            p = bundled.shifts(bundled.means(shares))
+            before, after, p = shifted(Panel(testimony, seed), counts, counts.sum(1))
+            means = dict(zip(pair, (before, after), strict=True))
         for period, own in means.items():
             seen.setdefault(period, []).append((p is not None, own))
         for column, value in enumerate(() if p is None else p.tolist()):
@@ -53,6 +49,15 @@ def trends(counted: Mapping[Pair, tuple[Floats, Testimony]], columns: int, seed:
         period: np.mean([own for tested, own in found if tested == best[period]], 0) for period, found in seen.items()
     }
     return Trends(by_period, moves)
+
+
+def shifted(panel: Panel, counts: Floats, totals: Floats) -> tuple[Floats, Floats, Floats | None]:
+    """Each column's share of the totals on the two sides, and the p of the difference if there can be a test."""
+    usages = panel.sums(totals)
+    shares = panel.sums(counts) / usages[:, None]
+    before, after = panel.averages(shares)
+    bundled = panel.bundled(BUNDLES, usages)
+    return before[0], after[0], bundled.shifts(bundled.means(shares))
 
 
 def _alone(counts: Floats, testimony: Testimony) -> Floats:

@@ -41,6 +41,8 @@ class UsageOptions(GenreOptions):
 
 
 class UsageScorer:
+    takes_queries = True
+
     def __init__(self, encoder: Encoder, standardise: bool = True, distance: Distance = cosine_distance) -> None:
         self.encoder, self.standardise, self.distance = encoder, standardise, distance
 

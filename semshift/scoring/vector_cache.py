@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TypeVar
 from zlib import crc32
@@ -12,6 +12,7 @@ import numpy as np
 
 from semshift.domain.arrays import Vectors
 from semshift.domain.console import log
+from semshift.domain.work import long_work
 
 Result = TypeVar("Result")
 Item = TypeVar("Item")
@@ -41,11 +42,13 @@ class VectorCache:
         missing = {key: item for key, item in zip(keys, items, strict=True) if key not in found}
         order = list(missing)
         batches = [order[start : start + ITEMS_PER_SAVE] for start in range(0, len(order), ITEMS_PER_SAVE)]
-        for batch, vectors in zip(batches, encode([missing[key] for key in batch] for batch in batches), strict=True):
-            fresh = dict(zip(batch, vectors, strict=True))
-            self.put(fresh)
-            found |= fresh
-            advance(len(batch) / len(missing))
+        with long_work() if missing else nullcontext():
+            encoded = encode([missing[key] for key in batch] for batch in batches)
+            for batch, vectors in zip(batches, encoded, strict=True):
+                fresh = dict(zip(batch, vectors, strict=True))
+                self.put(fresh)
+                found |= fresh
+                advance(len(batch) / len(missing))
         if not missing:
             advance(1)
         return np.stack([found[key] for key in keys])

@@ -1,1 +1,1 @@
-"""Finding a word's senses among its usages, and describing them."""
+"""A word's senses: found, named, given to every usage, and corrected by the user."""

@@ -1,50 +1,119 @@
-"""Senses, found by clustering usage vectors."""
+"""Clusters of usage vectors: cut finely with no chance in it, then joined until all are clearly apart."""
+
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from semshift.domain.arrays import Ints, Vectors
+from semshift.domain.arrays import Ints, Vectors, unit_length
 
-MAX_SENSES = 8
-MIN_SHARE = 0.04
-"""A smaller cluster is a few odd sentences, and joins the nearest sense."""
-MIN_GAP = 0.15
-"""Two senses must be this much farther from each other than their own usages are."""
-
-
-def find_senses(distances: Vectors) -> Ints:
-    """A sense for each usage, numbered from 0 by size.
-
-    Average linkage proposes splits. Of those whose senses are all clearly apart, the best silhouette wins;
-    if there is none, the word has one sense.
-    """
-    from scipy.cluster.hierarchy import cut_tree, linkage
-
-    count = len(distances)
-    smallest = max(2, round(MIN_SHARE * count))
-    best, best_silhouette = np.zeros(count, np.int64), 0.0
-    if count < 2 * smallest:
-        return best
-    distances = np.maximum(distances, 0) * (1 - np.eye(count, dtype=np.float32))
-    tree = linkage(distances[np.triu_indices(count, 1)], "average")
-    for cut in cut_tree(tree, range(2, min(count, 3 * MAX_SENSES))).T:
-        large = np.flatnonzero(np.bincount(cut) >= smallest)
-        if not 2 <= len(large) <= MAX_SENSES:
-            continue
-        labels = _mean_distances(distances, cut[:, None] == large).argmin(1)
-        members = labels[:, None] == np.arange(len(large))
-        if members.sum(0).min() < smallest:
-            continue
-        means = _mean_distances(distances, members)
-        between = members.T @ means / members.sum(0)[:, None]
-        gaps = between - (np.diag(between) + np.diag(between)[:, None]) / 2
-        own, other = means[members], np.where(members, np.inf, means).min(1)
-        silhouette = float(((other - own) / np.maximum(np.maximum(own, other), 1e-9)).mean())
-        if gaps[np.triu_indices(len(large), 1)].min() >= MIN_GAP and silhouette > best_silhouette:
-            best, best_silhouette = labels, silhouette
-    return np.argsort(np.argsort(-np.bincount(best), kind="stable"))[best]
+LEAVES = 10
+FEWEST_USAGES, LEAST_SHARE = 3, 0.015
+ALIKE = 0.83
+"""Two clusters are one if their usages are this alike, as a part of how alike each one's own are."""
+DICTIONARY_SAY = 0.08
+"""That much further they stay apart if a dictionary has a sense for each, and half as much they join if it has one."""
+CLEAR_PREFERENCE, LEAST_RESEMBLANCE = 0.08, 0.5
+ANCHOR_USAGES = 3
+"""A dictionary's sense pulls its cluster as so many usages would."""
+NEIGHBOURS = 6
+_BLOCK = 512
 
 
-def _mean_distances(distances: Vectors, members: NDArray[np.bool_]) -> Vectors:
-    """From each usage to the other usages of each cluster."""
-    return (distances @ members.astype(np.float32) / np.maximum(members.sum(0) - members, 1)).astype(np.float32)
+def find_clusters(units: Vectors, weights: Vectors, anchors: Sequence[Vectors] = ()) -> Ints:
+    """A cluster for each usage, numbered from 0. `anchors` has the vectors of each of a dictionary's senses."""
+    weights = weights / weights.mean()
+    smoothed = _smoothed(units)
+    senses = unit_length(np.array([own.mean(0) for own in anchors], np.float32).reshape(-1, units.shape[1]))
+    labels = _bisected(smoothed, weights)
+    while True:
+        for _ in range(2):
+            labels = _reassigned(units, smoothed, weights, labels, senses)
+        if not labels.max():
+            return labels
+        members = membership(labels) * weights[:, None]
+        alike = likeness(units, members) + _dictionary_bias(senses @ unit_length(members.T @ units).T)
+        np.fill_diagonal(alike, -np.inf)
+        one, other = np.unravel_index(alike.argmax(), alike.shape)
+        if alike[one, other] < ALIKE:
+            return labels
+        labels[labels == other] = one
+
+
+def membership(labels: Ints) -> Vectors:
+    """A column for each label that occurs."""
+    return (labels[:, None] == np.unique(labels)).astype(np.float32)
+
+
+def likeness(units: Vectors, members: Vectors) -> Vectors:
+    """For each two clusters: the mean cosine across them, over the geometric mean of that within each."""
+    sums, sizes, selves = members.T @ units, members.sum(0), np.diag((members**2).sum(0))
+    cosines = (sums @ sums.T - selves) / np.maximum(np.outer(sizes, sizes) - selves, 1e-6)
+    within = np.maximum(np.diag(cosines), 0.05)
+    return cosines / np.sqrt(np.outer(within, within))
+
+
+def halve(units: Vectors, weights: Vectors) -> tuple[float, Ints]:
+    """The spread that the best cut in two explains, and the rows of one half."""
+    centred = units - weights @ units / weights.sum()
+    axis = centred[np.argmax(weights * np.vecdot(centred, centred))]
+    for _ in range(12):
+        axis = unit_length((weights * (centred @ axis)) @ centred)
+    half, explained = centred @ axis > 0, 0.0
+    for _ in range(6):
+        if half.all() or not half.any():
+            return 0.0, np.zeros(0, np.int64)
+        sides = np.array([weights * half, weights * ~half])
+        one, other = sides @ centred / sides.sum(1)[:, None]
+        explained = float(sides.sum(1).prod() / weights.sum() * ((one - other) ** 2).sum())
+        half = centred @ (one - other) > (one @ one - other @ other) / 2
+    return explained, np.flatnonzero(half)
+
+
+def _smoothed(units: Vectors) -> Vectors:
+    """Each usage with its nearest others, which cancels some of the noise of a single sentence."""
+    count = min(NEIGHBOURS, len(units) // 6 + 1)
+    blocks = []
+    for block in np.array_split(units, len(units) // _BLOCK + 1):
+        nearest = np.argpartition(-(block @ units.T), count - 1, axis=1)[:, :count]
+        blocks.append(unit_length(units[nearest].mean(1) + 0.3 * block))
+    return np.vstack(blocks)
+
+
+def _bisected(units: Vectors, weights: Vectors) -> Ints:
+    labels = np.zeros(len(units), np.int64)
+
+    def cut(label: int) -> tuple[float, Ints]:
+        rows = np.flatnonzero(labels == label)
+        explained, half = halve(units[rows], weights[rows]) if len(rows) >= 2 * FEWEST_USAGES else (0.0, rows[:0])
+        return explained, rows[half]
+
+    cuts = {0: cut(0)}
+    for new in range(1, min(LEAVES, max(3, len(units) // 6))):
+        best = max(cuts, key=lambda label: cuts[label][0])
+        if not cuts[best][0] or not len(cuts[best][1]):
+            break
+        labels[cuts[best][1]] = new
+        cuts |= {best: cut(best), new: cut(new)}
+    return labels
+
+
+def _reassigned(units: Vectors, smoothed: Vectors, weights: Vectors, labels: Ints, senses: Vectors) -> Ints:
+    """Each usage goes to the nearest cluster that is large enough to stay."""
+    members = membership(labels)
+    sizes = weights @ members
+    stays = (members.sum(0) >= FEWEST_USAGES) & (sizes >= LEAST_SHARE * len(units)) | (sizes == sizes.max())
+    sums = (members[:, stays] * weights[:, None]).T @ units
+    for sense, resemblance in zip(senses, senses @ unit_length(sums).T, strict=True):
+        if resemblance.max() > LEAST_RESEMBLANCE:
+            sums[resemblance.argmax()] += ANCHOR_USAGES * sense
+    return np.unique((smoothed @ unit_length(sums).T).argmax(1), return_inverse=True)[1]
+
+
+def _dictionary_bias(resemblance: Vectors) -> Vectors:
+    """From each sense's cosine with each cluster, to what is added to the likeness of each two clusters."""
+    if not len(resemblance):
+        return np.zeros(1, np.float32)
+    own, listed = resemblance.argmax(0), resemblance.max(0) > LEAST_RESEMBLANCE
+    preference = resemblance.max(0) - resemblance[own]  # How much a cluster prefers its own sense to another's.
+    apart = np.minimum(np.minimum(preference, preference.T) / CLEAR_PREFERENCE, 1)
+    return DICTIONARY_SAY * ((own[:, None] == own) / 2 - apart) * np.outer(listed, listed)

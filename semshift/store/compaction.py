@@ -17,9 +17,21 @@ _KEPT_ROWS = {
     "analyses": "id IN (SELECT DISTINCT unnest(analysis_ids) FROM fresh.sentences)",
     "corrections": "form IN (SELECT folded FROM old.folded_analyses SEMI JOIN fresh.analyses USING (id))"
     " OR form NOT IN (SELECT folded FROM old.folded_analyses)",
+    "saved_labels": "document_id IS NULL OR document_id NOT IN (FROM leaving)",
+    **dict.fromkeys(
+        ("saved_words", "saved_senses"),
+        "word IN (SELECT word FROM old.saved_labels WHERE by_user OR document_id NOT IN (FROM leaving))",
+    ),
+    "author_numbers": "author IN (SELECT author FROM fresh.documents)",
     "periods": f"first_year > 0 OR name IN ({_PERIODS} fresh.documents) OR name NOT IN ({_PERIODS} old.documents)",
 }
 """In the order of copying."""
+_LABELS_WITHOUT_TEXT = """
+    INSERT INTO fresh.saved_labels BY NAME
+    SELECT word, version, usage_id, start, length, weight, cluster, sense, confidence, closeness, by_user
+    FROM old.saved_labels WHERE by_user AND document_id IN (FROM leaving)
+"""
+"""A user's labels hold no word of a text that is removed, and find their usages again if it comes back."""
 
 
 def copy_store(source: Path, target: Path, without: Collection[int] = ()) -> None:
@@ -45,6 +57,8 @@ def copy_store(source: Path, target: Path, without: Collection[int] = ()) -> Non
                 # Filtered, not joined: the order of the rows is the store's only index.
                 execute(f"INSERT INTO fresh.{name} FROM old.{name} WHERE {kept or 'true'}")
                 bar.update(rows)
+        if without:
+            execute(_LABELS_WITHOUT_TEXT)
         execute("CHECKPOINT fresh")  # Closing would hide a failure.
 
 

@@ -16,7 +16,7 @@ from semshift.domain.errors import SemshiftError, unknown
 from semshift.domain.settings import RankSettings, StrPath
 from semshift.domain.subcorpus import Subcorpus
 from semshift.domain.usage import Token, Usage
-from semshift.domain.words import Word
+from semshift.domain.words import Query, Word
 from semshift.store.counts import count_by
 from semshift.store.location import cache_folder
 from semshift.store.sides import draw_sides
@@ -94,13 +94,13 @@ class Corpus(Views):
     def _corrections(self) -> list[tuple[Any, ...]]:
         return self.sql("FROM corrections ORDER BY ALL")
 
-    def word(self, typed: str | Word) -> Word:
-        """The lemma and part of speech of a word typed in any spelling or form."""
-        return typed if isinstance(typed, Word) else self.words([typed])[0]
+    def word(self, typed: str | Word, excepted: Sequence[str] = ()) -> Word:
+        """The lemma and part of speech of a word typed in any spelling or form; or the query that was typed."""
+        return typed if isinstance(typed, Word) else self.words([typed], excepted=excepted)[0]
 
-    def words(self, typed: Sequence[str], pos: str | None = None) -> list[Word]:
+    def words(self, typed: Sequence[str], pos: str | None = None, excepted: Sequence[str] = ()) -> list[Word]:
         """The same for many, which is far quicker than one by one."""
-        found = find_words(self, typed, pos)
+        found = find_words(self, typed, pos, excepted)
         for one in found:
             if not one.word.pos:
                 raise SemshiftError(f"'{one.typed}' is {one.note}")
@@ -119,11 +119,25 @@ class Corpus(Views):
         counted: dict[tuple[Word, str], Counter[str]] = {
             (w, period): Counter() for w in words for period in self.periods
         }
-        owners = {(word.lemma, tag): word for word in words for tag in word.tags}
+        for query in (word for word in words if isinstance(word, Query)):
+            for period, value, count in self._count_hits(query, "folded" if by == "form" else by):
+                if period in self.sizes:
+                    counted[query, period][value] += count
+        owners = {(word.lemma, tag): word for word in words if not isinstance(word, Query) for tag in word.tags}
         for lemma, pos, period, value, count in count_by(self, f"lemma, pos, period, {by}", {w.lemma for w in words}):
             if (lemma, pos) in owners and period in self.sizes:
                 counted[owners[lemma, pos], period][value] += count
         return counted
+
+    def _count_hits(self, query: Query, column: str) -> list[tuple[Any, ...]]:
+        from semshift.store.hits import find_hits
+
+        hits = find_hits(self, query)
+        self.connection.register("hits", {"document_id": hits.documents, "analysis_id": hits.analyses})
+        return self.sql(f"""
+            SELECT period, {column}, count(*) FROM hits JOIN folded_analyses a ON a.id = analysis_id
+            JOIN period_documents d ON d.id = document_id GROUP BY ALL
+        """)
 
     def usages(self, word: str | Word, period: str, limit: int = 50, seed: int = 0) -> list[Usage]:
         """A seeded sample of a word's usages in one period."""

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from semshift.domain.words import Word
+from semshift.domain.words import Query, Word
 from semshift.store.views import Views
 
 FEW_CLUSTERS = 30
@@ -28,11 +28,15 @@ def among(column: str, values: Collection[str]) -> tuple[str, list[str]]:
 
 
 def analyses_of(corpus: Views, words: Sequence[Word], names: bool = False) -> list[tuple[int, int, int, str]]:
-    """The id, cluster and features of each analysis of these words, with the word's place among them."""
-    places = {(word.lemma, tag): place for place, word in enumerate(words) for tag in word.tags}
+    """The id, cluster and features of each analysis of these words, with the word's place among them.
+
+    Queries are passed over.
+    """
+    plain = {place: word for place, word in enumerate(words) if not isinstance(word, Query)}
+    places = {(word.lemma, tag): place for place, word in plain.items() for tag in word.tags}
     if names:
         places = {(lemma, "PROPN"): place for (lemma, tag), place in places.items() if tag == "NOUN"} | places
-    condition, parameters = among("lemma", [word.lemma for word in words])
+    condition, parameters = among("lemma", [word.lemma for word in plain.values()])
     rows = corpus.sql(f"SELECT id, cluster, lemma, pos, feats FROM analyses WHERE {condition}", parameters)
     return [
         (id_, cluster, places[lemma, pos], feats) for id_, cluster, lemma, pos, feats in rows if (lemma, pos) in places

@@ -15,17 +15,22 @@ from semshift.io.files import written_output
 from semshift.store.corpus import Corpus
 
 VIEWS = ("lemma_frequencies", "form_frequencies", "occurrences")
+SENSE_VIEWS = ("usage_senses", "sense_frequencies")
 SENTENCES_PER_GROUP = 40_000
 
 
 def export_parquet(
-    folder: StrPath, views: Sequence[str] = VIEWS, *, db: StrPath | None = None, subcorpus: Subcorpus | None = None
+    folder: StrPath, views: Sequence[str] = (), *, db: StrPath | None = None, subcorpus: Subcorpus | None = None
 ) -> list[Path]:
-    """Write each view to FOLDER/VIEW.parquet. Occurrences are in the order of the texts."""
-    if strange := set(views) - set(VIEWS):
-        raise unknown("view", min(strange), VIEWS)
-    paths = [Path(folder, f"{view}.parquet") for view in views]
+    """Write each view to FOLDER/VIEW.parquet: by default all, those of senses if any are saved.
+
+    Occurrences are in the order of the texts.
+    """
+    if strange := set(views) - {*VIEWS, *SENSE_VIEWS}:
+        raise unknown("view", min(strange), (*VIEWS, *SENSE_VIEWS))
     with Corpus(db, subcorpus) as corpus:
+        views = views or (*VIEWS, *(SENSE_VIEWS if corpus.sql("FROM present_words LIMIT 1") else ()))
+        paths = [Path(folder, f"{view}.parquet") for view in views]
         for view, path in zip(views, paths, strict=True):
             schema = corpus.connection.execute(f"FROM {view} LIMIT 0").to_arrow_table().schema
             with (
@@ -33,7 +38,7 @@ def export_parquet(
                 # Without Arrow's own schema in the file, a dictionary column reads back as plain text.
                 pq.ParquetWriter(scratch, _stored(schema, view), compression="zstd", store_schema=False) as writer,
             ):
-                for table in _occurrences(corpus, schema) if view == "occurrences" else _frequencies(corpus, view):
+                for table in _occurrences(corpus, schema) if view == "occurrences" else _batches(corpus, view):
                     writer.write_table(table, len(table) or None)
     return paths
 
@@ -44,7 +49,7 @@ def _stored(schema: pa.Schema, view: str) -> pa.Schema:
     return pa.schema(field.with_type(shared) if field.name in repeated else field for field in schema)
 
 
-def _frequencies(corpus: Corpus, view: str) -> Iterator[pa.Table]:
+def _batches(corpus: Corpus, view: str) -> Iterator[pa.Table]:
     for batch in corpus.connection.execute(f"FROM {view}").to_arrow_reader():
         yield pa.Table.from_batches([batch])
 

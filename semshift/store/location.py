@@ -6,14 +6,14 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from semshift.domain.errors import SemshiftError
+from semshift.domain.errors import SemshiftError, StoreInUse
 from semshift.domain.settings import StrPath
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 DEFAULT_STORE = Path("db/semshift.duckdb")
-REVISION = "0002"
+REVISION = "0003"
 """The newest migration. Kept here so that readers need not import Alembic."""
 NO_EXTENSIONS: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 """For every connection. Shown a SQLite file, DuckDB would download an extension to read it."""
@@ -53,7 +53,7 @@ def revision_of(path: Path, connection: "DuckDBPyConnection") -> str:
 def cannot_open(path: Path, error: Exception) -> SemshiftError:
     message = str(error).partition("\n")[0]
     if holder := re.search(r"(?:held|already open) in\s+(.*?\(PID \d+\))", str(error), re.DOTALL):
-        return SemshiftError(f"{path} is in use by {holder[1]}. Wait for it to finish, or close it.")
+        return StoreInUse(f"{path} is in use by {holder[1]}. Wait for it to finish, or close it.")
     if "newer version" in str(error) or "version number" in message:
         return SemshiftError(f"{path} was written by a newer DuckDB, and is left untouched. Upgrade semshift.")
     if "Could not write" in message:
@@ -61,5 +61,5 @@ def cannot_open(path: Path, error: Exception) -> SemshiftError:
     if "extension" in message.lower() or "not a valid DuckDB" in message:
         return SemshiftError(f"cannot open the store {path}: it is another kind of file. Pass --db another.")
     if "different configuration" in message:
-        return SemshiftError(f"{path} is already open in this program. Close that Corpus or connection first.")
+        return StoreInUse(f"{path} is already open in this program. Close that Corpus or connection first.")
     return SemshiftError(f"cannot open the store {path} ({message}). Pass --db another file.")

@@ -14,15 +14,14 @@ from sqlalchemy import URL, Connection, NullPool, create_engine, insert
 from sqlalchemy.exc import DBAPIError
 
 from semshift.domain.console import log
-from semshift.domain.errors import SemshiftError
 from semshift.domain.periods import DEFAULT_PERIODS, Period
 from semshift.io.files import written_atomically
 from semshift.store import location, schema
 from semshift.store.compaction import copy_store
 from semshift.store.location import NO_EXTENSIONS, cache_folder, cannot_open, revision_of, view_statements
+from semshift.store.transactions import LOCK, check_writable, explaining_failures
 
 MIGRATIONS = files("semshift.migrations")
-LOCK = "writer.lock"
 WRITER_SETTINGS = {
     # Past this DuckDB spills to disk and drops cached blocks, which keeps ingest's memory flat.
     "memory_limit": "200MB",
@@ -56,8 +55,8 @@ def rewrite(path: Path, without: Collection[int]) -> None:
 @contextmanager
 def _turn(path: Path) -> Iterator[None]:
     """The store in today's format, while no other writer may open it: it could be a file that is being replaced."""
-    _check_writable(path, None if _is_blank(path) else _revision(path))
-    with _explaining_failures(path), FileLock(cache_folder(path.resolve()) / LOCK):
+    check_writable(path, None if _is_blank(path) else _revision(path))
+    with explaining_failures(path, DBAPIError), FileLock(cache_folder(path.resolve()) / LOCK):
         if _is_blank(path):
             with written_atomically(path.resolve()) as scratch, _finishing(scratch) as connection:
                 migrate(connection)
@@ -100,19 +99,6 @@ def _revision(path: Path) -> str:
         raise cannot_open(path, error) from error
 
 
-def _check_writable(path: Path, revision: str | None) -> None:
-    place = path.resolve()
-    if "?" in str(place):  # DuckDB takes what follows for a URL's query, and puts its log elsewhere.
-        raise SemshiftError(
-            f"DuckDB cannot write to {place}, since the path has a '?'. Rename it, or pass --db another."
-        )
-    for part in (place, place.parent) if revision else ():
-        if not (os.access(part, os.W_OK) and part.stat().st_mode & 0o222):
-            need = "" if revision == location.REVISION else " is in an older format and must be upgraded, but it"
-            where = "is read-only" if part == place else "is in a read-only folder"
-            raise SemshiftError(f"{path}{need} {where}. Allow writing there, or pass --db a writable copy.")
-
-
 def _is_blank(path: Path) -> bool:
     return not path.exists() or not path.stat().st_size
 
@@ -128,7 +114,7 @@ def write_periods(connection: Connection, periods: list[Period]) -> None:
 
 @contextmanager
 def _connect(path: Path) -> Iterator[Connection]:
-    with _explaining_failures(path), _connection(path, WRITER_SETTINGS) as connection:
+    with explaining_failures(path, DBAPIError), _connection(path, WRITER_SETTINGS) as connection:
         yield connection
 
 
@@ -146,21 +132,6 @@ def _connection(path: Path, settings: Mapping[str, object]) -> Connection:
     driver: Any = connection.connection.driver_connection
     driver.execute("SET enable_progress_bar = false")  # It would draw on stdout.
     return connection
-
-
-@contextmanager
-def _explaining_failures(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (DBAPIError, duckdb.Error) as error:
-        first: BaseException = error
-        while isinstance(first.__context__, DBAPIError | duckdb.Error):  # Later errors only say that it failed.
-            first = first.__context__
-        reason = str(first).partition("\n")[0]
-        raise SemshiftError(
-            f"cannot write to {path} ({reason}). What was stored before is safe. "
-            "Check the free space, and run it again."
-        ) from error
 
 
 def migrate(connection: Connection) -> None:

@@ -6,16 +6,17 @@ of ingest or on which other words are asked for, and a smaller sample is the sta
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from semshift.domain.arrays import Floats, Ints, Keys
+from semshift.domain.arrays import Floats, Ints, Keys, Mask
 from semshift.domain.periods import Pair
 from semshift.domain.testimony import Matching, Sample
 from semshift.domain.usage import Token, Usage
-from semshift.domain.words import Word
+from semshift.domain.words import Query, Word
 from semshift.store.counts import analyses_of, only_clusters
+from semshift.store.hits import POSITION_BITS, Hits, find_hits, is_among
 from semshift.store.usages import read_usages
 from semshift.store.views import Views
 from semshift.store.witnesses import Witnesses, rows_by_place, scramble, text_key
@@ -51,8 +52,8 @@ class Sampler:
     ) -> None:
         self.corpus, self.witnesses, self.seed, self.choice = witnesses.corpus, witnesses, seed, choice
         self.words = list(dict.fromkeys(words))
-        self.found = _occurrences(self.corpus, self.words, periods, choice)
-        self.rows = dict(zip(self.words, rows_by_place(self.found["place"], len(self.words)), strict=True))
+        self.hits, places, self.marked = _occurrences(self.corpus, self.words, periods, choice)
+        self.rows = dict(zip(self.words, rows_by_place(places, len(self.words)), strict=True))
 
     def of_periods(self, periods: Sequence[str], limit: int) -> dict[tuple[Word, str], list[Usage]]:
         queues = {}
@@ -70,7 +71,7 @@ class Sampler:
             for pair in pairs:
                 sides = [self._rows(word, period) for period in pair]
                 rows, later = np.concatenate(sides), np.repeat([False, True], list(map(len, sides)))
-                genres = self.witnesses.genres[self.found["document_id"][rows]]
+                genres = self.witnesses.genres[self.hits.documents[rows]]
                 testimonies[word, pair] = testimony = matching.apply(later, self._witnesses(pair, rows), genres)
                 for side, own in enumerate((slice(len(sides[0])), slice(len(sides[0]), None))):
                     voices = testimony.witnesses[own], testimony.strata[own], testimony.weights
@@ -85,10 +86,10 @@ class Sampler:
 
     def _rows(self, word: Word, period: str) -> Ints:
         rows = self.rows[word]
-        return rows[self.witnesses.in_period(period, self.found["document_id"][rows])]
+        return rows[self.witnesses.in_period(period, self.hits.documents[rows])]
 
     def _witnesses(self, periods: Sequence[str], rows: Ints) -> Keys:
-        return self.witnesses.of(periods, self.found["document_id"][rows], self.found["sentence_id"][rows])
+        return self.witnesses.of(periods, self.hits.documents[rows], self.hits.sentences[rows])
 
     def _choose(self, queues: Mapping[Key, _Queue], limit: int) -> dict[Key, Ints]:
         """The first `limit` places in each queue that do not repeat a sentence."""
@@ -98,7 +99,7 @@ class Sampler:
         depth = limit * SPARES
         while waiting := [key for key in queues if key not in chosen]:
             drawn = {key: self._order(queues[key], depth) for key in waiting}
-            sentences = {key: self.found["sentence_id"][queues[key].rows[drawn[key]]] for key in waiting}
+            sentences = {key: self.hits.sentences[queues[key].rows[drawn[key]]] for key in waiting}
             known = self.corpus.arrays(
                 "SELECT id, digest FROM sentences WHERE id IN (FROM wanted) ORDER BY id",
                 wanted={"id": np.concatenate(list(sentences.values()))},
@@ -113,11 +114,8 @@ class Sampler:
 
     def _order(self, queue: _Queue, depth: int) -> Ints:
         """The first places in sampling order: marked targets, then each stratum as often as its weight says."""
-        salt = np.uint64(text_key(f"{queue.word.lemma} {self.seed}"))
-        documents, starts, marked = (self.found[name][queue.rows] for name in ("document_id", "start", "marked"))
-        usage_lots = scramble(scramble(self.witnesses.keys[documents] ^ salt) + starts.astype(np.uint64))
-        shift = np.uint64(64 - WITNESS_BITS)
-        lots = scramble(queue.witnesses ^ salt) >> shift << shift | usage_lots >> np.uint64(WITNESS_BITS)
+        marked = self.marked[queue.rows]
+        lots = _lots(self.witnesses, self.hits.of(queue.rows), queue.witnesses, queue.word, self.seed)
         ordered = [np.zeros(0, np.int64)]
         for group in (marked, ~marked) if marked.any() else (~marked,):
             places, times = [], []
@@ -132,20 +130,34 @@ class Sampler:
     def _read(self, chosen: Mapping[Key, Ints]) -> dict[Key, list[Usage]]:
         """A usage that is in several samples is one object."""
         rows = np.unique(np.concatenate([np.zeros(0, np.int64), *chosen.values()]))
-        columns = (self.found[name][rows] for name in ("sentence_id", "position", "start"))
-        usages = dict(zip(rows.tolist(), read_usages(self.corpus, *columns), strict=True)) if len(rows) else {}
+        usages = dict(zip(rows.tolist(), read_usages(self.corpus, self.hits.of(rows)), strict=True))
         return {key: [usages[row] for row in own.tolist()] for key, own in chosen.items()}
 
 
 def sample_sentences(corpus: Views, period: str, words: int, seed: int) -> list[tuple[str, tuple[Token, ...]]]:
     documents, sizes = np.array(corpus.sql("SELECT id, sentences FROM period_documents WHERE period = ?", [period])).T
-    query = "SELECT min(id) AS id, digest FROM sentences WHERE document_id IN (FROM wanted) GROUP BY digest"
+    query = """
+        SELECT min(id) AS id, arg_min(document_id, id) AS document_id, digest FROM sentences
+        WHERE document_id IN (FROM wanted) GROUP BY digest
+    """
     found = corpus.arrays(query, wanted={"id": documents.copy()})
     lots = scramble(found["digest"].astype(np.uint64) ^ np.uint64(text_key(str(seed))))
-    ids = found["id"][np.argsort(lots)[: math.ceil(words / corpus.sizes[period] * sizes.sum())]]
-    return [
-        (usage.sentence, usage.tokens) for usage in read_usages(corpus, ids, np.zeros_like(ids), np.zeros_like(ids))
-    ]
+    chosen = np.argsort(lots)[: math.ceil(words / corpus.sizes[period] * sizes.sum())]
+    nothing = np.zeros(len(chosen), np.int32)
+    hits = Hits(found["document_id"][chosen], found["id"][chosen], nothing.astype(np.int16), nothing, nothing, nothing)
+    return [(usage.sentence, usage.tokens) for usage in read_usages(corpus, hits)]
+
+
+def even_sample(witnesses: Witnesses, hits: Hits, voices: Keys, word: Word, seed: int, limit: int) -> Ints:
+    """The rows of so many hits, with each witness giving one in turn. Repeated sentences count."""
+    return _in_turns(_lots(witnesses, hits, voices, word, seed), limit)
+
+
+def _lots(witnesses: Witnesses, hits: Hits, voices: Keys, word: Word, seed: int) -> Keys:
+    salt = np.uint64(text_key(f"{word.lemma} {seed}"))
+    own = scramble(scramble(witnesses.keys[hits.documents] ^ salt) + hits.starts.astype(np.uint64))
+    shift = np.uint64(64 - WITNESS_BITS)
+    return scramble(voices ^ salt) >> shift << shift | own >> np.uint64(WITNESS_BITS)
 
 
 def _in_turns(lots: Keys, depth: int) -> Ints:
@@ -158,21 +170,25 @@ def _in_turns(lots: Keys, depth: int) -> Ints:
     return order[np.sort(turns * len(lots) + places)[:depth] % max(1, len(lots))]
 
 
-def _occurrences(corpus: Views, words: list[Word], periods: Sequence[str], choice: Choice) -> dict[str, Any]:
-    """With the place of each one's word."""
+def _occurrences(corpus: Views, words: list[Word], periods: Sequence[str], choice: Choice) -> tuple[Hits, Ints, Mask]:
+    """With the place of each one's word, and whether a file marked it. Plain words are found in one pass."""
     matches = [match[:3] for match in analyses_of(corpus, words, choice.names)]
     ids, clusters, owners = np.array(matches, np.int32).reshape(-1, 3).T.copy()
     documents = corpus.sql("SELECT id FROM period_documents WHERE list_contains(?, period)", [list(periods)])
-    marks = "JOIN (SELECT DISTINCT sentence_id, position, true AS marked FROM marks) USING (sentence_id, position)"
-    if not choice.marked_only:
-        marks = f"LEFT {marks}" if corpus.sql("FROM marks LIMIT 1") else ""
-    return corpus.arrays(
+    found = corpus.arrays(
         f"""
-        SELECT w.place, t.document_id, t.sentence_id, t.position, t.start,
-               {"coalesce(marked, false)" if marks else "false"} AS marked
-        FROM tokens t JOIN wanted w ON w.id = t.analysis_id {marks}
-        WHERE {only_clusters(clusters.tolist())} AND t.document_id IN (FROM chosen_documents)
+        SELECT w.place, t.document_id, t.sentence_id, t.position, t.start, t.analysis_id
+        FROM tokens t JOIN wanted w ON w.id = t.analysis_id
+        WHERE {only_clusters(clusters.tolist()) if matches else "false"} AND t.document_id IN (FROM chosen_documents)
         """,
         wanted={"id": ids, "place": owners},
         chosen_documents={"id": np.array(documents, np.int32).ravel()},
     )
+    queries = {place: find_hits(corpus, word) for place, word in enumerate(words) if isinstance(word, Query)}
+    hits, places = Hits.from_columns(found), found["place"]
+    if queries:
+        hits = Hits.joined([hits, *queries.values()])
+        places = np.concatenate([places, *(np.full(len(own), place) for place, own in queries.items())])
+    marks = corpus.arrays(f"SELECT sentence_id::BIGINT << {POSITION_BITS} | position AS place FROM marks")["place"]
+    marked = is_among(hits.places, marks) if len(marks) else np.zeros(len(hits), np.bool_)
+    return (hits.of(marked), places[marked], marked[marked]) if choice.marked_only else (hits, places, marked)

@@ -1,6 +1,18 @@
 """The store's tables. Users query the views in db/views.sql, which are the stable interface."""
 
-from sqlalchemy import ARRAY, BigInteger, Boolean, Column, Integer, LargeBinary, MetaData, SmallInteger, String, Table
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    String,
+    Table,
+)
 
 # No keys anywhere: they make bulk inserts 8 to 27 times slower, and block later migrations.
 metadata = MetaData()
@@ -115,4 +127,62 @@ sketches = Table(
     metadata,
     Column("document_id", Integer, nullable=False),
     Column("passages", LargeBinary, nullable=False),
+)
+
+# The next three keep a word's last few versions, so that an edit can be undone. The greatest version is the present.
+saved_words = Table(
+    "saved_words",
+    metadata,
+    Column("word", String, nullable=False),  # Its key.
+    Column("version", Integer, nullable=False),
+    Column("action", String, nullable=False),  # What made this version.
+    Column("lemma", String, nullable=False),
+    Column("pos", String, nullable=False),
+    Column("tags", ARRAY(String), nullable=False),  # Empty for a query.
+    Column("method", String, nullable=False),  # The model, the dictionary and the seed, as JSON.
+)
+
+saved_senses = Table(
+    "saved_senses",
+    metadata,
+    Column("word", String, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("id", Integer, nullable=False),
+    Column("name", String, nullable=False),
+    Column("gloss", String, nullable=False),
+    Column("origin", String, nullable=False),
+    Column("edited", Boolean, nullable=False),
+    Column("clusters", ARRAY(Integer), nullable=False),
+    Column("phrases", ARRAY(String), nullable=False),
+)
+
+saved_labels = Table(
+    "saved_labels",
+    metadata,
+    Column("word", String, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("usage_id", String, nullable=False),
+    Column("document_id", Integer),
+    Column("sentence_id", Integer),  # Null for a user's label whose sentence is no longer in the store.
+    Column("position", SmallInteger),
+    Column("start", Integer),
+    Column("analysis_id", Integer),
+    Column("length", Integer),
+    Column("weight", Float),  # The usages that it stands for, which is over 1 in a sample.
+    Column("cluster", Integer),
+    Column("sense", Integer, nullable=False),
+    Column("confidence", Float),
+    Column("closeness", Float),
+    Column("by_user", Boolean, nullable=False),
+    Column("quotation", String),  # With the next two, what the user saw. By it her label outlives an edit of the text.
+    Column("first", Integer),
+    Column("last", Integer),
+)
+
+# Spellings of one author have one number, so that SQL counts people. Filled only while there are saved senses.
+author_numbers = Table(
+    "author_numbers",
+    metadata,
+    Column("author", String, nullable=False),
+    Column("person", Integer, nullable=False),
 )

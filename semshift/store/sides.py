@@ -9,7 +9,8 @@ from semshift.domain.settings import RankSettings
 from semshift.domain.subcorpus import Subcorpus
 from semshift.store.views import Views
 
-BOTH = "(both sides)"
+BOTH, UNDATED = "(both sides)", "(undated)"
+"""For documents that are in no period of the command, but that a count must not lose."""
 _NAMED = re.compile(r"\s*(author|genre)\s*:\s*(.*\S)\s*", re.IGNORECASE)
 
 
@@ -80,7 +81,6 @@ def _cut_into_bins(corpus: Views, width: int) -> None:
             f"the dated texts fill {counted(len(names), 'bin')} of {width} years. Lower --every, or date more texts."
         )
     if undated := len(within) - len(bins):
-        log.warning("Left out %s whose dates are too vague for bins of %d years.", counted(undated, "document"), width)
-    corpus.redraw(
-        {id_: names[years] for id_, years in bins.items()}, [Period(name, years) for years, name in names.items()]
-    )
+        log.warning("Left out of the bins: %s with dates too vague for %d years.", counted(undated, "document"), width)
+    period_of = dict.fromkeys(within, UNDATED) | {id_: names[years] for id_, years in bins.items()}
+    corpus.redraw(period_of, [Period(name, years) for years, name in names.items()])

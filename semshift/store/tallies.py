@@ -8,8 +8,10 @@ import numpy as np
 from semshift.domain.arrays import Floats, Ids
 from semshift.domain.periods import Pair
 from semshift.domain.testimony import LEFT_OUT, Matching, Testimony
-from semshift.domain.words import Word
+from semshift.domain.words import Query, Word
 from semshift.store.counts import analyses_of, only_clusters
+from semshift.store.hits import find_hits
+from semshift.store.usages import read_analyses
 from semshift.store.witnesses import Witnesses, rows_by_place
 
 Classify = Callable[[Word, str], Hashable | None]
@@ -36,6 +38,10 @@ def tally(
         cells[place].setdefault(cell, len(cells[place]))
     matches = [(id_, cluster, place, cells[place][cell]) for id_, cluster, place, cell in classified]
     found = _count(witnesses, pairs, *np.array(matches, np.int32).reshape(-1, 4).T.copy())
+    for place, word in enumerate(words):
+        if isinstance(word, Query):
+            own_rows = _count_query(witnesses, word, place, classify, cells[place])
+            found = {name: np.concatenate([column, own_rows[name]]) for name, column in found.items()}
     tallies = {}
     for word, own, rows in zip(words, cells, rows_by_place(found["place"], len(words)), strict=True):
         # A line of a file is known by its sentence, negated, and anything else by its document.
@@ -52,6 +58,25 @@ def tally(
             compared = testimony.strata != LEFT_OUT
             tallies[word, pair] = Tally(list(own), counts[kept[compared]], testimony.of(compared))
     return tallies
+
+
+def _count_query(
+    witnesses: Witnesses, query: Query, place: int, classify: Classify, cells: dict[Hashable, int]
+) -> dict[str, Any]:
+    """As `_count`, but a row for each hit. Its cells are added to `cells`."""
+    hits = find_hits(witnesses.corpus, query)
+    ids, columns = read_analyses(witnesses.corpus, hits.analyses, "feats")
+    classes = [classify(query, feats) for feats in columns["feats"]]
+    cells |= {cell: number for number, cell in enumerate(sorted(set(classes) - {None}, key=repr))}
+    numbers = np.array([cells.get(cell, -1) for cell in classes], np.int32)[np.searchsorted(ids, hits.analyses)]
+    hits = hits.of(numbers >= 0)
+    return {
+        "place": np.full(len(hits), place),
+        "cell": numbers[numbers >= 0],
+        "document_id": hits.documents,
+        "sentence_id": hits.sentences * witnesses.shuffled[hits.documents],
+        "count": np.ones(len(hits)),
+    }
 
 
 def _count(

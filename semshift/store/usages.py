@@ -1,52 +1,99 @@
-"""Reading usages, each with its sentence, tokens and source."""
+"""Reading what lies around hits: whole usages with their sources, the words nearby, or the next sentences."""
 
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from semshift.domain.arrays import Ids
 from semshift.domain.periods import cited_date
 from semshift.domain.usage import Token, Usage
+from semshift.store.hits import Hits
 from semshift.store.views import Views
 
 FEW_SENTENCES = 200
 """Up to this many, testing each id against a list is quicker than a join, which unpacks every sentence."""
+OUTSIDE = 0
+"""In place of an analysis, beyond the ends of a sentence."""
 
 
-def read_usages(
-    corpus: Views, sentence_ids: NDArray[Any], positions: NDArray[Any], starts: NDArray[Any]
-) -> list[Usage]:
-    few = len(sentence_ids) <= FEW_SENTENCES
-    condition = f"list_contains({sentence_ids.tolist()}, id)" if few else "id IN (FROM wanted)"
-    found = corpus.arrays(
-        f"SELECT id, document_id, text, analysis_ids FROM sentences WHERE {condition}",
-        wanted={"id": sentence_ids},
-    )
-    analysis_ids = np.concatenate(found["analysis_ids"])
-    distinct = np.flatnonzero(np.bincount(analysis_ids))
-    columns = corpus.arrays(
-        "SELECT form, modern, lemma, pos, feats FROM analyses WHERE id IN (FROM wanted) ORDER BY id",
-        wanted={"id": distinct},
-    )
+def read_usages(corpus: Views, hits: Hits) -> list[Usage]:
+    if not len(hits):
+        return []
+    found = _sentences(corpus, "id, text, analysis_ids", hits.sentences)
+    lists = found["analysis_ids"].combine_chunks()
+    analysis_ids, offsets = lists.values.to_numpy(), lists.offsets.to_pylist()
+    distinct, columns = read_analyses(corpus, analysis_ids, "form, modern, lemma, pos, feats")
     dictionary = np.empty(distinct[-1] + 1, object)
-    dictionary[distinct] = np.fromiter(map(Token, *(column.tolist() for column in columns.values())), object)
-    tokens = dictionary[analysis_ids]
-    corpus.connection.register("wanted", {"id": found["document_id"]})
-    documents = {
-        id_: (period, (year, *described), cited_date(first, last, year), name)
-        for id_, name, period, first, last, year, *described in corpus.sql(
-            "SELECT id, name, period, first_year, last_year, year, author, title, genre, shuffled "
-            "FROM period_documents WHERE id IN (FROM wanted)"
-        )
-    }
-    offsets = np.cumsum([0, *map(len, found["analysis_ids"])]).tolist()
-    places = {sentence: place for place, sentence in enumerate(found["id"].tolist())}
+    dictionary[distinct] = np.fromiter(map(Token, *columns.values()), object)
+    tokens, texts = dictionary[analysis_ids].tolist(), found["text"].to_pylist()
+    sources = _sources(corpus, hits.documents)
+    places = {sentence: place for place, sentence in enumerate(found["id"].to_pylist())}
     usages = []
-    owners = found["document_id"].tolist()
-    for sentence, position, start in zip(sentence_ids.tolist(), positions.tolist(), starts.tolist(), strict=True):
-        place = places[sentence]
-        period, described, date, name = documents[owners[place]]
-        whole = tuple(tokens[offsets[place] : offsets[place + 1]].tolist())
-        source: tuple[Any, ...] = period, sentence, owners[place], *described, date, f"{name}-{start}"
-        usages.append(Usage(found["text"][place], whole, position, *source))
+    columns_of_hits = (hits.documents, hits.sentences, hits.positions, hits.starts, hits.lengths)
+    for document, sentence, position, start, length in zip(*(one.tolist() for one in columns_of_hits), strict=True):
+        place, (name, source) = places[sentence], sources[document]
+        whole = tuple(tokens[offsets[place] : offsets[place + 1]])
+        own = {"sentence_id": sentence, "usage_id": f"{name}-{start}", "length": length}
+        usages.append(Usage(texts[place], whole, position, **own, **source))
     return usages
+
+
+def read_windows(corpus: Views, hits: Hits, reach: int) -> Ids:
+    """For each hit, the analyses of so many tokens before it, of its last token, and of so many after it."""
+    if not len(hits):
+        return np.zeros((0, 2 * reach + 1), np.int32)
+    found = _sentences(corpus, "id, analysis_ids", hits.sentences)
+    lists, ids = found["analysis_ids"].combine_chunks(), found["id"].to_numpy()
+    order = np.argsort(ids)
+    rows = order[np.searchsorted(ids, hits.sentences, sorter=order)]
+    offsets = lists.offsets.to_numpy()
+    first, end = offsets[rows, None], offsets[rows + 1, None]
+    steps = np.arange(-reach, reach + 1, dtype=np.int32)
+    places = first + hits.positions[:, None] + steps + (steps >= 0) * (hits.lengths[:, None] - 1)
+    return np.where((first <= places) & (places < end), lists.values.to_numpy().take(places, mode="clip"), OUTSIDE)
+
+
+def read_analyses(corpus: Views, ids: Ids, columns: str) -> tuple[Ids, dict[str, list[Any]]]:
+    """The distinct ids in order, and these columns for each."""
+    corpus.connection.register("wanted", {"id": np.flatnonzero(np.bincount(ids.ravel()))})
+    query = f"SELECT id, {columns} FROM folded_analyses WHERE id IN (FROM wanted) ORDER BY id"
+    found = corpus.connection.execute(query).to_arrow_table()
+    return found["id"].to_numpy(), found.drop_columns("id").to_pydict()
+
+
+def read_surroundings(corpus: Views, usages: Sequence[Usage], count: int) -> list[tuple[str, str]]:
+    """So many sentences before and after each usage's own. A file of unrelated lines has none."""
+    ids = np.array([usage.sentence_id for usage in usages], np.int32)
+    around = (ids[:, None] + np.arange(-count, count + 1, dtype=np.int32)).ravel()
+    found = _sentences(corpus, "id, document_id, text", around).to_pydict()
+    texts = {(owner, id_): text for id_, owner, text in zip(*found.values(), strict=True)}
+
+    def joined(usage: Usage, steps: range) -> str:
+        own = (texts.get((usage.document_id, (usage.sentence_id or 0) + step)) for step in steps)
+        return "" if usage.shuffled else " ".join(filter(None, own))
+
+    return [(joined(usage, range(-count, 0)), joined(usage, range(1, count + 1))) for usage in usages]
+
+
+def _sentences(corpus: Views, columns: str, ids: Ids) -> Any:
+    corpus.connection.register("wanted", {"id": ids})
+    few = 0 < len(ids) <= FEW_SENTENCES
+    condition = f"id IN ({','.join(map(str, ids.tolist()))})" if few else "id IN (FROM wanted)"
+    return corpus.connection.execute(f"SELECT {columns} FROM sentences WHERE {condition}").to_arrow_table()
+
+
+def _sources(corpus: Views, documents: Ids) -> dict[int, tuple[str, dict[str, Any]]]:
+    """Each document's name, and the fields of a usage that come from it."""
+    corpus.connection.register("wanted", {"id": documents})
+    found = corpus.sql("""
+        SELECT name, first_year, last_year, source, id AS document_id, period, year, author, title, genre, shuffled
+        FROM period_documents WHERE id IN (FROM wanted)
+    """)
+    sources = {}
+    for name, first, last, path, *values in found:
+        source = dict(zip(found.columns[4:], values, strict=True))
+        source |= {"date": cited_date(first, last, source["year"]), "file": re.split(r"[\\/]", path)[-1]}
+        sources[source["document_id"]] = name, source
+    return sources

@@ -12,6 +12,8 @@ from semshift.domain.errors import SemshiftError, unknown
 from semshift.domain.periods import Period, Years, find_period
 from semshift.domain.settings import StrPath
 from semshift.domain.subcorpus import Group, Subcorpus
+from semshift.domain.table import Table
+from semshift.domain.words import Slot
 from semshift.store import location
 from semshift.store.location import existing_store, revision_of, view_statements
 from semshift.store.sandbox import open_sandbox
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _FETCH_ROWS = 10_000
+_REMEMBERED_SLOTS = 16
 Parameters = Sequence[object] | Mapping[str, object] | None
 
 
@@ -36,6 +39,7 @@ class Views:
         self.subcorpus = subcorpus or Subcorpus()
         self.contrasts_genres = False
         """A side of the comparison is a genre, so genres are not to be matched."""
+        self.recent_hits: dict[Slot, Any] = {}
         self.connection = open_sandbox(self.path)
         try:
             if revision_of(self.path, self.connection) != location.REVISION:
@@ -75,6 +79,13 @@ class Views:
         if periods:
             self.all_periods = list(periods)
         vars(self).pop("sizes", None)
+        self.recent_hits.clear()
+
+    def remember_hits(self, slot: Slot, hits: object) -> None:
+        """A query's hits are wanted once to tell what was typed, and again to answer."""
+        if len(self.recent_hits) >= _REMEMBERED_SLOTS:
+            del self.recent_hits[next(iter(self.recent_hits))]
+        self.recent_hits[slot] = hits
 
     def select(self, subcorpus: Subcorpus) -> list[int]:
         """The ids of the documents that it takes, among all in the store."""
@@ -121,9 +132,10 @@ class Views:
             raise SemshiftError(f"{found.name} holds no text{within}. `semshift periods` shows those that do.")
         return found.name
 
-    def sql(self, query: str, parameters: Parameters = None) -> list[tuple[Any, ...]]:
-        """The rows of a read-only query."""
-        return list(self.stream(query, parameters).rows)
+    def sql(self, query: str, parameters: Parameters = None) -> Table[tuple[Any, ...]]:
+        """The rows of a read-only query, as a list that knows its columns."""
+        columns, rows = self.stream(query, parameters)
+        return Table(rows, columns)
 
     def stream(self, query: str, parameters: Parameters = None) -> Rows:
         """The columns of a read-only query, and its rows as they come. Read them before the next query."""

@@ -1,15 +1,17 @@
 """What each document of a corpus is as a source: its period, genre and author, and keys made from its content."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from semshift.domain.arrays import Ints, Keys, Mask
+from semshift.domain.arrays import Ids, Ints, Keys, Mask
 from semshift.domain.authors import words_of
+from semshift.domain.periods import SHORT_RANGE
+from semshift.store.hits import Hits
 from semshift.store.views import Views
 
 
@@ -19,13 +21,18 @@ class Witnesses:
     def __init__(self, corpus: Views) -> None:
         self.corpus = corpus
         # Identical short texts are told apart by their metadata, and not by the order of ingest.
-        found = corpus.arrays("""
-            SELECT id, period, shuffled, coalesce(author, '') AS author, coalesce(genre, '') AS genre,
+        found = corpus.arrays(f"""
+            SELECT id, name, period, shuffled, coalesce(author, '') AS author, coalesce(genre, '') AS genre,
                 md5_number_lower(
                     digest || row_number() OVER (
                         PARTITION BY digest ORDER BY period, first_year, last_year, author, title, genre
                     )
-                ) AS key
+                ) AS key,
+                -- A text that is dated only to a long range comes after the others of that range.
+                row_number() OVER (ORDER BY
+                    if(last_year - first_year <= {SHORT_RANGE}, (first_year + last_year) / 2, last_year + 0.5), name
+                ) AS rank,
+                coalesce(last_year - first_year <= {SHORT_RANGE}, false) AS dated
             FROM period_documents
         """)
 
@@ -37,6 +44,9 @@ class Witnesses:
         self.period_numbers = {period.name: number for number, period in enumerate(corpus.all_periods)}
         self.periods = by_id([self.period_numbers.get(name, -1) for name in found["period"]], np.int64, absent=-1)
         self.keys = by_id(found["key"], np.uint64)
+        self.names = by_id(found["name"], object)
+        self.date_ranks = by_id(found["rank"], np.int64)
+        self.dated = by_id(found["dated"], np.bool_)
         self.shuffled = by_id(found["shuffled"], np.bool_)
         person_keys = {author: text_key(person) for author, person in corpus.people.items()}
         self.persons = by_id([person_keys.get(author, 0) for author in found["author"]], np.uint64)
@@ -45,8 +55,31 @@ class Witnesses:
         numbers = {name: number for number, name in enumerate(self.genre_names)}
         self.genres = by_id([numbers[spellings[genre]] for genre in found["genre"]], np.int64)
 
-    def in_period(self, period: str, documents: Ints) -> Mask:
+    def in_period(self, period: str, documents: Ints | Ids) -> Mask:
         return self.periods[documents] == self.period_numbers[period]
+
+    def has(self, documents: Ids) -> Mask:
+        return np.isin(documents, np.flatnonzero(self.keys))
+
+    def usage_ids(self, hits: Hits) -> list[str]:
+        return [f"{name}-{start}" for name, start in zip(self.names[hits.documents], hits.starts.tolist(), strict=True)]
+
+    def are_named(self, hits: Hits, usage_ids: Collection[str]) -> Mask:
+        """Which hits have these ids."""
+        starts = [int(start) for id_ in usage_ids if (start := id_.rpartition("-")[2]).isdecimal() and len(start) < 10]
+        named = np.isin(hits.starts, starts)
+        named[named] = [id_ in usage_ids for id_ in self.usage_ids(hits.of(named))]
+        return named
+
+    def of_all(self, hits: Hits) -> Keys:
+        """The witness of each hit, where nothing is being compared: its author, unless the corpus has but one."""
+        authors = self.persons[self.keys > 0]
+        by_document = bool(len(authors) and 0 < authors.min() == authors.max())
+        return self._of(hits.documents, hits.sentences, by_document)
+
+    def times(self, hits: Hits) -> Ints:
+        """Numbers that put hits in order of date, and within a text in its own order."""
+        return self.date_ranks[hits.documents] << 32 | hits.starts
 
     def by_document(self, periods: Sequence[str]) -> bool:
         """Whether each of these sides is one author's work. Documents are then the witnesses."""
@@ -56,14 +89,17 @@ class Witnesses:
         """For each document, whether its sentences are the witnesses."""
         return self.shuffled if self.by_document(periods) else self.shuffled & (self.persons == 0)
 
-    def of(self, periods: Sequence[str], documents: Ints, sentences: Ints) -> Keys:
+    def of(self, periods: Sequence[str], documents: Ints | Ids, sentences: Ints | Ids) -> Keys:
         """The witness of each usage, in a comparison of these periods."""
+        return self._of(documents, sentences, self.by_document(periods))
+
+    def _of(self, documents: Ints | Ids, sentences: Ints | Ids, by_document: bool) -> Keys:
         keys = self.keys[documents]
         if len(lines := np.flatnonzero(self.shuffled[documents])):
             ordinals = sentences[lines] - self._first_sentences[documents[lines]]
             keys[lines] = scramble(keys[lines] + ordinals.astype(np.uint64))
         persons = self.persons[documents]
-        return keys if self.by_document(periods) else np.where(persons > 0, persons, keys)
+        return keys if by_document else np.where(persons > 0, persons, keys)
 
     @cached_property
     def _of_one_author(self) -> set[str]:

@@ -1,16 +1,17 @@
-"""From words as people type them to lemmas in the store."""
+"""From words and queries as people type them to lemmas in the store."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from semshift.domain.words import FUNCTION_TAGS, UNIVERSAL, FunctionWord, Word
+from semshift.domain.errors import SemshiftError
+from semshift.domain.words import FUNCTION_TAGS, FunctionWord, Remainder, Word
 from semshift.store.counts import count_by
 from semshift.store.views import Views
 from semshift.text.dictionary import is_known
 from semshift.text.lexemes import lexemes
-from semshift.text.spelling import normalise
+from semshift.text.typed import cyrillic_guesses, split_word
 
 NOUN_SHARE = 0.1
 """A lemma is taken as a noun if this share of its usages are, unless its part of speech is given."""
@@ -28,11 +29,71 @@ class FoundWord(NamedTuple):
     note: str
 
 
-def find_words(corpus: Views, typed: Sequence[str], pos: str | None = None) -> list[FoundWord]:
+def find_words(
+    corpus: Views, typed: Sequence[str], pos: str | None = None, excepted: Sequence[str] = ()
+) -> list[FoundWord]:
+    """Words, phrases, unions and prefixes. Usages that are part of an `excepted` phrase do not count."""
+    plain = [text for text in typed if not is_query(text)]
+    known = dict(zip(plain, _find_plain(corpus, plain, pos) if plain else (), strict=True))
+    found = [known.get(text) or _find_query(corpus, text) for text in typed]
+    phrases = find_words(corpus, excepted) if excepted else []
+    for phrase in phrases:
+        if not phrase.word.pos:
+            raise SemshiftError(f"the excepted '{phrase.typed}' is {phrase.note}")
+    return [_without(corpus, one, [phrase.word for phrase in phrases]) if phrases else one for one in found]
+
+
+def is_query(text: str) -> bool:
+    return "|" in text or "*" in text or sum(bool(re.search(r"\w", part)) for part in text.split()) > 1
+
+
+def _find_query(corpus: Views, text: str) -> FoundWord:
+    from semshift.store.queries import read_query
+
+    parts = [part for part in re.split(r"[\s|]+", text) if "*" not in part and re.search(r"\w", part)]
+    spelled = {split_word(part)[0] for part in parts}
+    as_lemma, as_form = _readings(corpus, spelled, with_forms=True)
+
+    def lemmas_of(form: str) -> list[str]:
+        readings = [word for word, _ in as_form[form].most_common()] or dictionary_words(form)
+        return list(dict.fromkeys([form] * bool(as_lemma[form]) + [word.lemma for word in readings]))
+
+    query, note = read_query(corpus, text, lemmas_of)
+    if query.pos:
+        return FoundWord(text, query, note)
+    unknown = [part for part in parts if not as_lemma[form := split_word(part)[0]] and not as_form[form]]
+    close = {part: _suggestions(corpus, part)[:1] for part in unknown[:MAX_SUGGESTED_FOR]}
+    note = "not in these texts."
+    if close and all(close.values()):
+        meant = re.sub(r"[^\s|]+", lambda part: close.get(part[0], [part[0]])[0], text.strip())
+        note += f" Did you mean {meant}?"
+    elif parts and not unknown and "|" not in text:
+        note += " To take these words one by one, put commas between them."
+    return FoundWord(text, Word(query.lemma, ""), note)
+
+
+def _without(corpus: Views, found: FoundWord, phrases: list[Word]) -> FoundWord:
+    from semshift.store.hits import find_hits
+
+    own = [slot for phrase in found.word.alternatives for slot in phrase]
+
+    def may_overlap(other: Word) -> bool:
+        slots = (slot for phrase in other.alternatives for slot in phrase)
+        return any(slot.is_prefix or one.is_prefix or slot.lemma == one.lemma for slot in slots for one in own)
+
+    if not found.word.pos or not (touching := tuple(filter(may_overlap, phrases))):
+        return found
+    remainder = Remainder.left(found.word, touching)
+    lost = len(find_hits(corpus, found.word)) - len(find_hits(corpus, remainder))
+    note = f"except {', '.join(map(str, touching))} ({lost:,})"
+    return FoundWord(found.typed, remainder, "; ".join(filter(None, (found.note, note)))) if lost else found
+
+
+def _find_plain(corpus: Views, typed: Sequence[str], pos: str | None) -> list[FoundWord]:
     """Each may have capitals, ё, stress, old spelling, an inflected form, or a part of speech as in печь_VERB."""
     # Where a file marked a word's usages, it also said which part of speech is meant.
     marked = dict(corpus.sql("SELECT lemma, mode(pos ORDER BY pos) FROM marks WHERE pos <> '' GROUP BY lemma"))
-    asked = [(spelled, wanted or marked.get(spelled)) for spelled, wanted in (_split(text, pos) for text in typed)]
+    asked = [(spelled, wanted or marked.get(spelled)) for spelled, wanted in (split_word(text, pos) for text in typed)]
     as_lemma, as_form = _readings(corpus, {spelled for spelled, _ in asked}, with_forms=True)
     # A form that the texts lack may still be a form of a lemma that they have.
     unseen = {spelled for spelled, wanted in asked if not as_form[spelled] and not _best(as_lemma[spelled], wanted)}
@@ -47,7 +108,7 @@ def find_words(corpus: Views, typed: Sequence[str], pos: str | None = None) -> l
             readings = Counter({**readings, **as_lemma[spelled]})
         elif not (word := _best(readings, wanted)):
             suggested += 1
-            close = _suggestions(corpus, spelled) if suggested <= MAX_SUGGESTED_FOR and not as_lemma[spelled] else []
+            close = _suggestions(corpus, text) if suggested <= MAX_SUGGESTED_FOR and not as_lemma[spelled] else []
             note = f"not in these texts{f' as {wanted}' if as_lemma[spelled] else ''}."
             found.append(
                 FoundWord(text, Word(spelled, ""), note + (f" Did you mean {', '.join(close)}?" if close else ""))
@@ -61,7 +122,9 @@ def find_words(corpus: Views, typed: Sequence[str], pos: str | None = None) -> l
 
 def parse_word(typed: str, pos: str | None = None) -> FoundWord:
     """The same by the dictionary alone, for a scorer that needs no store."""
-    spelled, wanted = _split(typed, pos)
+    if is_query(typed):
+        return FoundWord(typed, Word(typed, ""), "this model knows single words, and cannot take a query")
+    spelled, wanted = split_word(typed, pos)
     readings = [word for word in dictionary_words(spelled) if wanted in (None, word.pos)]
     word = min(readings, key=lambda word: (word.lemma != spelled, word.pos != "NOUN"), default=None)
     if word is None or not is_known(spelled):
@@ -95,13 +158,6 @@ def dictionary_words(form: str) -> list[Word]:
     ]
 
 
-def _split(text: str, pos: str | None) -> tuple[str, str | None]:
-    word, _, suffix = text.strip().rpartition("_")
-    word, wanted = (word, suffix.upper()) if word and suffix.upper() in UNIVERSAL else (text.strip(), pos)
-    # Dictionaries also mark stress with an apostrophe or a backtick.
-    return normalise(re.sub(r"(?<=[аеёиоуыэюя])['’´]|`", "", word, flags=re.IGNORECASE)), wanted
-
-
 def _readings(corpus: Views, typed: set[str], with_forms: bool = False) -> tuple[Readings, Readings]:
     """The words that have each as their lemma, and as a form, with their counts."""
     as_lemma: Readings = defaultdict(Counter)
@@ -125,14 +181,17 @@ def _best(readings: Counter[Word], pos: str | None) -> Word | None:
     )
 
 
-def _suggestions(corpus: Views, spelled: str) -> list[str]:
-    rows = corpus.sql(
-        """
-        SELECT lemma FROM document_counts WHERE lemma IN (
+def _suggestions(corpus: Views, typed: str) -> list[str]:
+    """The nearest lemmas, also to what Latin letters may stand for."""
+    query = """
+        SELECT damerau_levenshtein(lemma, $word) AS distance, -sum(count), lemma FROM document_counts WHERE lemma IN (
             SELECT lemma FROM analyses WHERE abs(length(lemma) - length($word)) <= 2
             AND jaro_winkler_similarity(lemma, $word) > 0.85 AND damerau_levenshtein(lemma, $word) <= 4
-        ) GROUP BY lemma ORDER BY damerau_levenshtein(lemma, $word), sum(count) DESC, lemma LIMIT 3
-        """,
-        {"word": spelled},
-    )
-    return [lemma for (lemma,) in rows]
+        ) GROUP BY lemma ORDER BY ALL LIMIT 3
+    """
+    guesses = cyrillic_guesses(typed)
+    as_lemma, as_form = _readings(corpus, set(guesses), with_forms=True)
+    if exact := [guess for guess in guesses if as_lemma[guess] or as_form[guess]]:
+        return list(dict.fromkeys(exact))
+    rows = sorted(row for word in (split_word(typed)[0], *guesses) for row in corpus.sql(query, {"word": word}))
+    return list(dict.fromkeys(lemma for *_, lemma in rows))[:3]

@@ -15,6 +15,7 @@ from semshift.domain.arrays import Ids, Ints
 from semshift.domain.periods import Period, Years
 from semshift.store import schema
 from semshift.store.descriptions import Description, DocumentRow
+from semshift.store.relocation import number_authors
 from semshift.text.passages import Passages
 from semshift.text.spelling import modern
 from semshift.text.tagging import TAG_SCHEMA
@@ -61,6 +62,8 @@ class Writer:
             return
         for table in (schema.tokens, schema.counts, schema.marks, schema.sentences, schema.sketches):
             self._execute(f"DELETE FROM {table.name} WHERE document_id IN (FROM given)", {"id": document_ids})
+        detach = "UPDATE saved_labels SET sentence_id = NULL, analysis_id = NULL WHERE document_id IN (FROM given)"
+        self._execute(detach, {"id": document_ids})
         self._execute("DELETE FROM documents WHERE id IN (FROM given)", {"id": document_ids})
 
     def add(self, rows: list[DocumentRow], parts: Sequence[Analysed]) -> int:
@@ -119,6 +122,7 @@ class Writer:
             names = (*Description._fields, "period", "source", "path", "checksum", "stated")
             changes = ", ".join(f"{name} = d.{name}" for name in names)
             self._execute(f"UPDATE documents SET {changes} FROM given d WHERE d.id = documents.id", _columns(rows))
+            number_authors(self.duckdb)
 
     def number_twins(self, arrived: Sequence[int]) -> None:
         """Documents with one text are numbered by their metadata, after those that were there before."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import islice
+from itertools import accumulate, islice
 
-from semshift.domain.usage import Token
+from semshift.domain.usage import Context, Token, Usage
 from semshift.text.context_tagger import ContextTagger
 from semshift.text.sentences import segment
 from semshift.text.spelling import modern
@@ -23,3 +23,16 @@ def read_sentences(texts: Sequence[str], split: bool = False) -> list[tuple[str,
         )
         for text, forms in zip(sentences.to_pylist(), tokens.sentences(), strict=True)
     ]
+
+
+def read_contexts(contexts: Sequence[Context]) -> list[Usage]:
+    """Each as a usage, whose target is the token that its own starts in."""
+    usages = []
+    for context in contexts:
+        text, start = " ".join(context.text.split()), len("".join(context.text[: context.start].split()))
+        sentences = read_sentences([text])
+        tokens = tuple(token for _, own in sentences for token in own)
+        ends = accumulate(len(token.form) for token in tokens)
+        position = next((place for place, end in enumerate(ends) if end > start), 0)
+        usages.append(Usage(" ".join(sentence for sentence, _ in sentences), tokens, position))
+    return usages

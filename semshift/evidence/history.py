@@ -1,0 +1,358 @@
+"""A word's senses through time: their counts, their first attestations, and what the witnesses bear out."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from semshift.domain.arrays import Floats, Ints, Keys, Mask
+from semshift.domain.console import counted, format_number
+from semshift.domain.senses import CONFIDENT, OTHER, UNLABELLED, Entry, Method, Origin
+from semshift.domain.settings import RankSettings, taking_keywords
+from semshift.domain.table import Tabular
+from semshift.domain.usage import Usage
+from semshift.domain.words import Word
+from semshift.evidence.figures import Bar, Chart, Group, as_image, sense_colour
+from semshift.evidence.timeline import Cells, Shift, Timeline, span
+from semshift.senses.labelling import label_word
+from semshift.senses.naming import REACH, telling_words
+from semshift.senses.vectors import Reader
+from semshift.store.corpus import Corpus
+from semshift.store.hits import Hits, find_hits, is_among, overlapping
+from semshift.store.labellings import Labelling, load_labelling
+from semshift.store.sides import UNDATED
+from semshift.store.usages import read_usages, read_windows
+
+if TYPE_CHECKING:
+    from semshift.scoring.loaded import LoadedScorer
+
+FEWEST_FOR_SHARE = 5
+EARLIEST, TYPICAL_CANDIDATES = 5, 6
+QUOTABLE_TOKENS = range(7, 41)
+CHANCE, LEAST_CHANCE = 0.05, 0.002
+"""The first is divided by the number of tests, but not below the second, which is near all that 999 deals can show."""
+LEAST_MOVE, TRACE = 0.03, 0.03
+
+
+class Stage(NamedTuple):
+    """A sense in one period."""
+
+    period: str
+    count: int  # type: ignore[assignment]
+    share: float | None
+    low: float | None
+    high: float | None
+    """Of the period's labelled usages, with a 95% interval. None where those are too few."""
+    ipm: float | None
+    authors: int
+    witnesses: int
+
+
+@dataclass(frozen=True)
+class Sense:
+    number: int
+    """From 1, the commonest first. `other` is 0."""
+    name: str
+    gloss: str
+    origin: Origin
+    stages: dict[str, Stage]
+    fate: str
+    """As in "appeared in soviet" or "faded by post-soviet"; empty if its share moved no more than chance allows."""
+    shifts: list[Shift]
+    """The tests behind that."""
+    collocates: list[str]
+    typical: list[Usage]
+    attested: list[Usage]
+    """Its earliest usages that are sure, in dated texts."""
+    doubtful: list[Usage]
+    """Any still earlier that are not."""
+
+    @property
+    def count(self) -> int:
+        return sum(stage.count for stage in self.stages.values())
+
+    @property
+    def shares(self) -> dict[str, float]:
+        return {period: stage.share for period, stage in self.stages.items() if stage.share is not None}
+
+    @property
+    def earliest(self) -> Usage | None:
+        return self.attested[0] if self.attested else None
+
+
+@dataclass(frozen=True, repr=False)
+class History(Tabular):
+    word: Word
+    senses: list[Sense]
+    other: Sense
+    totals: dict[str, int]
+    """All the word's usages in each period; and last, if there are any, those too vaguely dated for a bin."""
+    unlabelled: dict[str, int]
+    is_sample: bool
+    is_saved: bool
+    is_tested: bool
+    method: Method
+    subcorpus: str
+    notes: list[str] = field(default_factory=list)
+
+    columns = (
+        "sense",
+        "gloss",
+        "origin",
+        *Stage._fields,
+        "fate",
+        "collocates",
+        "earliest",
+        "example",
+        "source",
+        "note",
+    )
+
+    def __repr__(self) -> str:
+        return f"<History: {self.summary}>"
+
+    @property
+    def shown(self) -> list[Sense]:
+        """With `other`, if it has usages."""
+        return [*self.senses, *[self.other] * bool(self.other.count)]
+
+    @property
+    def caption(self) -> str:
+        return " ".join([self.summary, *self.notes])
+
+    @property
+    def summary(self) -> str:
+        """The history in a sentence or two."""
+        senses = [sense for sense in self.senses if sense.count]
+        if sum(self.totals.values()) < FEWEST_FOR_SHARE:
+            return f"{self.word} has {counted(sum(self.totals.values()), 'usage')} here, too few for a history."
+        phrases = sum(sense.origin == "phrase" for sense in senses)
+        parts = [counted(len(senses) - phrases, "sense"), *[counted(phrases, "set phrase")] * bool(phrases)]
+        opening = f"{self.word} has {' and '.join(parts)} here."
+        moves = sorted(
+            ((shift.after - shift.before, one.name, shift) for one in senses for shift in one.shifts), reverse=True
+        )
+        # With two senses, the fall of one is the rise of the other.
+        told = moves[:1] + (moves[-1:] if len(senses) > 2 and len(moves) > 1 and moves[-1][0] < 0 else [])
+        if told:
+            return " ".join([opening, *(_told(name, shift) for _, name, shift in told)])
+        if len(senses) < 2:
+            return opening
+        if not self.is_tested:
+            return f"{opening} Whether their shares change cannot be tested in these texts."
+        return f"{opening} Genre for genre, no share changes by more than authors differ among themselves."
+
+    @property
+    def chart(self) -> Chart | None:
+        """None if no period has enough usages for a share."""
+        groups = []
+        for period, total in self.totals.items():
+            shares = ((sense.name, sense.stages[period].share) for sense in self.shown)
+            bars = [Bar(name, share, {"sense": name, "period": period}) for name, share in shares if share]
+            labelled = total - self.unlabelled.get(period, 0)
+            groups.append(Group(period, f"n = {labelled:,}" + (", too few" if labelled and not bars else ""), bars))
+        labelled = sum(sense.count for sense in self.shown)
+        sample = f"{labelled:,} of {counted(sum(self.totals.values()), 'usage')} labelled"
+        sample += f"{', an even sample' * self.is_sample}{f', in {self.subcorpus}' * bool(self.subcorpus)}."
+        colours = {sense.name: sense_colour(sense.number) for sense in self.shown}
+        chart = Chart("senses", f"{self.word}: shares of its senses", sample, colours, groups)
+        return chart if any(group.bars for group in groups) else None
+
+    def _repr_html_(self) -> str:
+        return (as_image(self.chart) if self.chart else "") + super()._repr_html_()
+
+    def records(self) -> Iterator[tuple[object, ...]]:
+        note = "from a sample" if self.is_sample else ""
+        for sense in self.shown:
+            for period, stage in sense.stages.items():
+                quoted = next((one for one in sense.typical + sense.attested if one.period == period), None)
+                example = (quoted.sentence, quoted.citation) if quoted else (None, None)
+                told = sense.fate, " ".join(sense.collocates), sense.earliest and sense.earliest.year
+                yield sense.name, sense.gloss, sense.origin, *stage, *told, *example, note
+        for period, count in self.unlabelled.items():
+            yield UNLABELLED, "", "", period, count, *[None] * (len(self.columns) - 6), note
+
+
+@taking_keywords
+def sense_history(word: str, plugin: "str | LoadedScorer | None" = None, *, settings: RankSettings) -> History:
+    """The history of a word's saved senses; or, if it has none, of those that are found now and not saved."""
+    with Corpus.comparing(settings) as corpus:
+        [found] = corpus.words([word], settings.pos, settings.excepted)
+        reader = Reader(corpus, plugin, settings)
+        saved = load_labelling(corpus, found.whole)
+        labelling = saved or label_word(corpus, reader, found, None)
+        match_genres = reader.loaded.match_genres if plugin or settings.options else True
+        return tell_history(Timeline.of(corpus, settings, match_genres), found, labelling, saved is not None)
+
+
+def tell_history(timeline: Timeline, word: Word, labelling: Labelling, is_saved: bool) -> History:
+    """`word` may leave out phrases that the labelling has, and the timeline's corpus some of its documents."""
+    corpus, witnesses = timeline.corpus, timeline.corpus.witnesses
+    labelling = within(timeline, word, labelling)
+    every_hit = find_hits(corpus, word)
+    every_hit = Hits.joined([every_hit, labelling.hits.of(~is_among(labelling.hits.places, every_hit.places))])
+    periods, all_places, places = _periods(timeline, every_hit, labelling.hits)
+    totals, labelled = (np.bincount(own, minlength=len(periods) + 1) for own in (all_places, places))
+    counts = Counter(labelling.labels.tolist())
+    entries = sorted(
+        labelling.senses, key=lambda one: (one.id == OTHER, one.origin == "phrase", -counts[one.id], one.id)
+    )
+    columns = np.array([[one.id for one in entries].index(label) for label in labelling.labels.tolist()], np.int64)
+    shifts, doubts = timeline.shifts(labelling.hits, Cells(np.arange(len(columns)), columns, len(entries)))
+    voices = witnesses.of_all(labelling.hits)
+    heads = timeline.heads(labelling.hits, places * len(entries) + columns, (len(periods) + 1) * len(entries))
+    telling = telling_words(corpus, word, read_windows(corpus, labelling.hits, REACH), labelling.labels, voices)
+    quotations = _quotations(timeline, labelling, entries, places)
+    sizes = dict(corpus.sql("SELECT period, words FROM period_sizes"))
+    senses = []
+    for column, entry in enumerate(entries):
+        stages = {}
+        for place, period in enumerate(periods):
+            here, cell = places == place, place * len(entries) + column
+            own = columns[here] == column
+            ipm = (
+                float(labelling.weights[here][own].sum() * 1e6 / sizes[period])
+                if here.any() or not totals[place]
+                else None
+            )
+            share = _share(own, labelling.weights[here], voices[here])
+            stages[period] = Stage(period, int(own.sum()), *share, ipm, int(heads[0][cell]), int(heads[1][cell]))
+        sure = (columns == column) & (labelling.confidences >= CONFIDENT)
+        first_sure = int(places[sure].min(initial=len(periods)))
+        fate, borne_out = _fate(shifts[column], len(entries) - 1, timeline.periods, first_sure, stages)
+        number = 0 if entry.id == OTHER else column + 1
+        described = entry.name, entry.gloss, entry.origin, stages, fate, borne_out, telling.get(entry.id, [])
+        senses.append(Sense(number, *described, *quotations[entry.id]))
+    missing = {period: int(count) for period, count in zip(periods, totals - labelled, strict=False) if count}
+    notes = [*_notes(timeline, labelling, sum(missing.values()), int(totals[-1])), *(f"{one}." for one in doubts)]
+    by_period = dict(zip(periods, totals.tolist(), strict=False))
+    flags = labelling.is_sample, is_saved, any(shifts)
+    return History(
+        word, senses[:-1], senses[-1], by_period, missing, *flags, labelling.method, str(corpus.subcorpus or ""), notes
+    )
+
+
+def within(timeline: Timeline, word: Word, labelling: Labelling) -> Labelling:
+    corpus = timeline.corpus
+    labelling = labelling.of(corpus.witnesses.has(labelling.hits.documents))
+    for phrase in word.excepted:
+        labelling = labelling.of(~overlapping(labelling.hits, find_hits(corpus, phrase)))
+    return labelling
+
+
+def _periods(timeline: Timeline, every_hit: Hits, labelled: Hits) -> tuple[list[str], Ints, Ints]:
+    """With a period for the undated, if there are any. A hit in none of them has the place after the last."""
+    undated = timeline.corpus.sql("SELECT id FROM period_documents WHERE period = ?", [UNDATED])
+    periods = list(timeline.periods)
+    if np.isin(every_hit.documents, undated).any():
+        periods.append(UNDATED)
+
+    def places(hits: Hits) -> Ints:
+        own = timeline.places(hits)
+        return np.where((own < len(timeline.periods)) | np.isin(hits.documents, undated), own, len(periods))
+
+    return periods, places(every_hit), places(labelled)
+
+
+def _share(own: Mask, weights: Floats, witnesses: Keys) -> tuple[float | None, float | None, float | None]:
+    """Wilson's interval, for the independent usages that the spread between witnesses is worth (Korn and Graubard)."""
+    if len(own) < FEWEST_FOR_SHARE:
+        return None, None, None
+    owners = np.unique(witnesses, return_inverse=True)[1]
+    sizes, counts = np.bincount(owners, weights), np.bincount(owners, weights * own)
+    share = float(counts.sum() / sizes.sum())
+    # What they would be worth if each witness kept to one sense. With few, their spread cannot show more.
+    least = float(sizes.sum() ** 2 / (sizes**2).sum())
+    variance = float(((counts - share * sizes) ** 2).sum() / sizes.sum() ** 2) * least / max(least - 1, 1e-9)
+    seen = share * (1 - share) / variance if variance > 1e-12 and 0 < share < 1 else least
+    worth = float(np.clip(seen, least, min(len(own), least * least)))
+    z = 1.96**2 / worth
+    middle, half = (share + z / 2) / (1 + z), (z * share * (1 - share) + z * z / 4) ** 0.5 / (1 + z)
+    return share, max(0.0, min(share, middle - half)), min(1.0, max(share, middle + half))
+
+
+def _fate(
+    shifts: Sequence[Shift], senses: int, periods: list[str], first_sure: int, stages: dict[str, Stage]
+) -> tuple[str, list[Shift]]:
+    """The surest rise and the surest fall. It appeared only if the earlier side has no sure usage of it."""
+    level = max(CHANCE / max(1, len(shifts)) / max(1, senses - 1), LEAST_CHANCE)
+    sure = [shift for shift in shifts if shift.p <= level and abs(shift.after - shift.before) >= LEAST_MOVE]
+    events = {}
+    if rise := min((one for one in sure if one.after > one.before), key=_surety, default=None):
+        is_new = periods.index(rise.sides[0][-1]) < first_sure < len(periods) and rise.before <= TRACE
+        events[rise] = f"appeared in {periods[first_sure]}" if is_new else f"grew by {rise.sides[1][0]}"
+    if fall := min((one for one in sure if one.after < one.before), key=_surety, default=None):
+        later = periods[periods.index(fall.sides[1][0]) :]
+        is_gone = fall.after <= TRACE and all((stages[period].share or 0) <= TRACE for period in later)
+        events[fall] = f"{'faded' if is_gone else 'shrank'} by {later[0]}"
+    in_turn = sorted(events, key=lambda shift: periods.index(shift.sides[1][0]))
+    return ", ".join(events[shift] for shift in in_turn), in_turn
+
+
+def _surety(shift: Shift) -> tuple[float, float]:
+    return shift.p, -abs(shift.after - shift.before)
+
+
+def _told(name: str, shift: Shift) -> str:
+    return (
+        f"‘{name}’ {'rose' if shift.after > shift.before else 'fell'} from {shift.before:.0%} of a writer's usages in "
+        f"{span(shift.sides[0])} to {shift.after:.0%} in {span(shift.sides[1])} (p = {format_number(shift.p)})."
+    )
+
+
+def _quotations(
+    timeline: Timeline, labelling: Labelling, entries: Sequence[Entry], places: Ints
+) -> dict[int, tuple[list[Usage], list[Usage], list[Usage]]]:
+    """For each sense: typical, earliest and doubtful usages, read in one go. No sentence is in two of its lists."""
+    witnesses = timeline.corpus.witnesses
+    by_time, by_closeness = np.argsort(witnesses.times(labelling.hits)), np.argsort(-labelling.closeness, kind="stable")
+    is_dated, is_sure = witnesses.dated[labelling.hits.documents], labelling.confidences >= CONFIDENT
+    wanted = {}
+    for entry in entries:
+        own = labelling.labels == entry.id
+        dated = by_time[(own & is_dated)[by_time]] if entry.id != OTHER else by_time[:0]
+        first_sure = int(np.append(is_sure[dated], True).argmax())
+        central = by_closeness[(own & (is_sure | ~(own & is_sure).any()))[by_closeness]]
+        by_period = [central[places[central] == place][:TYPICAL_CANDIDATES] for place in np.unique(places[central])]
+        wanted[entry.id] = [dated[is_sure[dated]][: 2 * EARLIEST], dated[:first_sure][:EARLIEST], *by_period]
+    rows = np.unique(np.concatenate([part for parts in wanted.values() for part in parts]))
+    usages = dict(zip(rows.tolist(), read_usages(timeline.corpus, labelling.hits.of(rows)), strict=True))
+    quotations = {}
+    for id_, parts in wanted.items():
+        early, doubtful, *central_usages = ([usages[row] for row in part.tolist()] for part in parts)
+        seen: set[str] = set()
+        attested, doubtful = _unseen(early, seen, EARLIEST), _unseen(doubtful, seen, EARLIEST)
+        # Of many bins, the first, the middle and the last.
+        spread = sorted({0, len(central_usages) // 2, len(central_usages) - 1}) if central_usages else []
+        quotable = (sorted(central_usages[at], key=lambda one: len(one.tokens) not in QUOTABLE_TOKENS) for at in spread)
+        typical = [usage for own_usages in quotable for usage in _unseen(own_usages, seen, 1 + (len(spread) < 3))]
+        quotations[id_] = typical or attested[:1], attested, doubtful
+    return quotations
+
+
+def _unseen(usages: Sequence[Usage], seen: set[str], most: int) -> list[Usage]:
+    chosen: list[Usage] = []
+    for usage in usages:
+        if len(chosen) < most and usage.sentence not in seen:
+            seen.add(usage.sentence)
+            chosen.append(usage)
+    return chosen
+
+
+def _notes(timeline: Timeline, labelling: Labelling, missing: int, elsewhere: int) -> Iterator[str]:
+    if labelling.is_sample:
+        yield (
+            f"The counts and earliest usages are those of an even sample of {len(labelling.ids):,}; {missing:,} more "
+            "are unlabelled. Shares and frequencies are estimated from it."
+        )
+    elif missing:
+        yield f"Not labelled yet, and so not in the shares: {counted(missing, 'usage')}. Label the word again."
+    if elsewhere:
+        yield f"Outside the sides that are compared: {counted(elsewhere, 'usage')}."
+    if undated := int((~timeline.corpus.witnesses.dated[labelling.hits.documents]).sum()):
+        yield f"Counted, but too vaguely dated to stand among the earliest: {counted(undated, 'usage')}."
+    query = "SELECT count(*) FROM documents WHERE period IS NULL AND id NOT IN (SELECT id FROM period_documents)"
+    if unplaced := timeline.corpus.sql(query)[0][0]:
+        yield f"Not searched, since no period takes their dates: {counted(unplaced, 'document')}."

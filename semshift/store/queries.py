@@ -1,0 +1,62 @@
+"""From a phrase, a union or a prefix as typed to a query."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import islice, product
+
+import numpy as np
+
+from semshift.domain.errors import SemshiftError
+from semshift.domain.words import PHRASE, Phrase, Query, Slot
+from semshift.store.hits import find_hits, phrase_hits, slot_analyses
+from semshift.store.views import Views
+from semshift.text.typed import split_word
+
+MAX_WORDS, MAX_READINGS = 60, 32
+
+
+def read_query(corpus: Views, text: str, lemmas_of: Callable[[str], Sequence[str]]) -> tuple[Query, str]:
+    """The query, with an empty `pos` if it has no hits, and a note. `lemmas_of` gives a form's lemmas, best first."""
+    typed = [[one for word in part.split() if (one := split_word(word))[0].strip("*")] for part in text.split("|")]
+    typed = list(filter(None, typed))
+    if sum(map(len, typed)) > MAX_WORDS:
+        raise SemshiftError(f"a query may have {MAX_WORDS} words. Shorten it, or give the words one by one.")
+    if any("*" in word.rstrip("*") for part in typed for word, _ in part) or text.lstrip().startswith("*"):
+        raise SemshiftError(f"'{text}' has a * that ends no word. Write a prefix as in телеграф*.")
+    label = "|".join(" ".join(word + (f"_{pos}" if pos else "") for word, pos in part) for part in typed)
+    phrases, notes = [], []
+    for part in typed:
+        readings = list(islice(product(*(_slots(word, pos, lemmas_of) for word, pos in part)), MAX_READINGS))
+        counts = {phrase: len(phrase_hits(corpus, phrase)) for phrase in readings}
+        as_typed = [slot.lemma for slot in readings[0]] == [word.rstrip("*") for word, _ in part]
+        chosen = readings[0] if as_typed and counts[readings[0]] else max(counts, key=counts.__getitem__)
+        phrases.append(chosen)
+        if not counts[chosen]:
+            notes.append(f"no {' '.join(word for word, _ in part)} here")
+        elif others := [f"{_text(one)} ({count:,})" for one, count in counts.items() if one != chosen and count]:
+            notes.append(f"taken as {_text(chosen)} ({counts[chosen]:,}), not {', '.join(others)}")
+    chosen_phrases = tuple(dict.fromkeys(phrases))
+    pos = _commonest_pos(corpus, Query.of(label, "", chosen_phrases)) if phrases else ""
+    return Query.of(label, pos, chosen_phrases), "; ".join(notes)
+
+
+def _slots(word: str, pos: str | None, lemmas_of: Callable[[str], Sequence[str]]) -> list[Slot]:
+    tags = (pos,) if pos else ()
+    if word.endswith("*"):
+        return [Slot(word.rstrip("*"), tags, is_prefix=True)]
+    return [Slot(lemma, tags) for lemma in lemmas_of(word) or [word]]
+
+
+def _commonest_pos(corpus: Views, query: Query) -> str:
+    hits = find_hits(corpus, query)
+    if not len(hits) or hits.lengths.max() > 1:
+        return PHRASE if len(hits) else ""
+    tags = {id_: pos for phrase in query.phrases for id_, _, pos in slot_analyses(corpus, phrase[0])}
+    counts = Counter[str]()
+    for id_, count in zip(*np.unique(hits.analyses, return_counts=True), strict=True):
+        counts[tags[id_]] += count
+    return max(sorted(counts), key=counts.__getitem__)
+
+
+def _text(phrase: Phrase) -> str:
+    return " ".join(map(str, phrase))
