@@ -8,14 +8,14 @@ from harness import WORK, cold, corpus_store, report, semshift
 
 WORDS, BEST = 2_000, 50
 DB = WORK / "discovery.duckdb"
-SETTINGS = ("--model", "base", "--from", "pre-soviet", "--to", "soviet", "--db", DB)
+SETTINGS = ("--model", "small", "--from", "pre-soviet", "--to", "soviet", "--db", DB)
 SEARCH = ("rank", "--top", WORDS, *SETTINGS, "--format", "tsv")
 
 
 def speed():
     cold(shutil.copy(corpus_store(), DB))
     search = semshift(*SEARCH)
-    report(f"search, cold cache ({search.megabytes:.0f} MB)", search.seconds, "s", under=600)
+    report(f"search, cold cache ({search.megabytes:.0f} MB)", search.seconds, "s", under=120)
     found = [row["word"] for row in search.rows]
     print("  the first 30:", *found[:30])
     semshift("explain", found[0], *SETTINGS)

@@ -20,7 +20,6 @@ from harness import DATA, HERE, WORK, cold, run, sampled_usages, semshift as com
 from semshift.plugins.wic.options import RECIPES
 
 import semshift
-from semshift.report.server import create_app
 from semshift.store.vocabulary import frequent_words
 
 # The share of the corpus, the words that counts are asked for, and the words that are encoded.
@@ -147,13 +146,30 @@ def jobs(size, seed, langchange):
     yield ranking("rank wic", few, "wic", baseline=loop, before=empty)
     cached = partial(semshift.rank, few, db=db, **PAIR)
     yield ranking("rank wic, cached", few, "wic", before=cached)
-    yield job("explain, cached", ("explain", word, *ENDS), partial(semshift.explain, word, **PAIR), before=cached)
+    explained = partial(semshift.explain, word, model="small", **PAIR)
+    yield job(
+        "explain, cached", ("explain", word, *ENDS, "--model", "small"), explained, before=partial(explained, db=db)
+    )
     page = folder / "report.html"
-    call = partial(semshift.write_report, page, few, **PAIR)
-    yield job("report, cached", ("report", *few, *ENDS, "--output", page), call, before=cached)
-    client = create_app(semshift.LoadedScorer("elmo"), semshift.RankSettings(db=db), []).test_client()
-    visit = partial(client.get, "/word", query_string={"word": word})
-    yield Job("serve, a word's page, cached", None, visit, floor, visit)
+    call = partial(semshift.write_report, page, few, model="small", **PAIR)
+    yield job(
+        "report, cached",
+        ("report", *few, *ENDS, "--model", "small", "--output", page),
+        call,
+        before=partial(call, db=db),
+    )
+    yield job("collocates", ("collocates", word), partial(semshift.collocates, word))
+    labelled = partial(semshift.label_senses, [word], model="small")
+    yield job(
+        "senses label, small",
+        ("senses", "label", word, "--model", "small"),
+        labelled,
+        None,
+        lambda: (copy(), cold(spare)),
+        spare,
+    )
+    shown = partial(semshift.sense_history, word)
+    yield job("senses show", ("senses", "show", word), shown, None, lambda: (copy(), labelled(db=spare)), spare)
 
     gensim = "razdel, pymorphy3, gensim", script("gensim_script", texts)
     yield ranking("rank w2v", words, "w2v", baseline=gensim, before=empty)._replace(call=None)

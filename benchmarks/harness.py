@@ -10,6 +10,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -45,14 +46,14 @@ class Run(NamedTuple):
         return list(csv.DictReader(io.StringIO(self.stdout), delimiter="\t"))
 
 
-def run(*command: object, status: int = 0) -> Run:
+def run(*command: object, status: int = 0, keep_output: bool = True) -> Run:
     WORK.mkdir(parents=True, exist_ok=True)
     peak = 0
     finished = threading.Event()
     start = time.perf_counter()
     process = psutil.Popen(
         list(map(str, command)),
-        stdout=subprocess.PIPE,
+        stdout=subprocess.PIPE if keep_output else subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         encoding="utf-8",
         cwd=WORK,
@@ -72,8 +73,14 @@ def run(*command: object, status: int = 0) -> Run:
     return Run(time.perf_counter() - start, peak / 1e6, stdout, stderr)
 
 
-def semshift(*arguments: object) -> Run:
-    return run(*SEMSHIFT, *arguments)
+def semshift(*arguments: object, keep_output: bool = True) -> Run:
+    return run(*SEMSHIFT, *arguments, keep_output=keep_output)
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def store(name: str, *paths: Path) -> Path:

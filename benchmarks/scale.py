@@ -2,10 +2,10 @@
 
 import json
 import random
-import time
+import sys
 from statistics import median
 
-from harness import WORK, corpus_store, report, semshift
+from harness import WORK, corpus_store, report, semshift, timed
 
 from semshift import Corpus
 from semshift.store.vocabulary import frequent_words
@@ -33,12 +33,6 @@ def write_copies():
     return files, tokens
 
 
-def timed(work):
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 def time_ingest(db):
     files, tokens = write_copies()
     for part in (files[:1], files):
@@ -61,14 +55,14 @@ def time_queries(db):
     }.items():
         with Corpus(db) as corpus:
             seconds = [timed(lambda word=word: corpus.sql(QUERY, [word.lemma])) for word in words]
-        report(f"form frequencies of one of {name}, median", median(seconds) * 1000, "ms", under=50)
+        report(f"form frequencies of one of {name}, median", median(seconds) * 1000, "ms", under=20)
         report("  the first, in a store just opened", seconds[0] * 1000, "ms")
         with Corpus(db) as corpus:
             seconds = timed(lambda words=words: corpus.sample(words, corpus.periods, 100))
-        report(f"100 usages a period for {name}", seconds, "s", under=3)
+        report(f"100 usages a period for {name}", seconds, "s", under=2)
 
 
 if __name__ == "__main__":
     db = WORK / "large.duckdb"
-    time_ingest(db)
-    time_queries(db)
+    for part in sys.argv[1:] or ("ingest", "queries"):
+        {"ingest": time_ingest, "queries": time_queries}[part](db)

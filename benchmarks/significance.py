@@ -1,6 +1,6 @@
 """Whether p, q and the intervals can be trusted, with default settings.
 
-significance.py [null] [planted] [intervals] [order] [--scorer grammar|elmo|base ...]
+significance.py [null] [planted] [intervals] [order] [--scorer grammar|elmo|base|small ...]
 """
 
 import argparse
@@ -16,7 +16,7 @@ from semshift.plugins.wic.examples import read_examples
 import semshift
 from semshift import Corpus, LoadedScorer
 
-SCORERS = {"grammar": ("grammar",), "elmo": ("elmo",), "base": ("wic", "base")}
+SCORERS = {"grammar": ("grammar",), "elmo": ("elmo",), "base": ("wic", "base"), "small": ("wic", "small")}
 PAIR = {"from_period": "pre-soviet", "to_period": "soviet"}
 NOUNS, SPLITS = 100, 20
 """All words share a split's authors, so the share of one split strays further than chance over words would."""
@@ -56,19 +56,24 @@ def null(name, loaded):
     """Some authors are redated to 1950, so that nothing differs between the sides but who wrote."""
     (db, documents, genres), words = one_period(), nouns()
     for kind, deal in DEALS.items():
-        splits = []
+        splits, trends = [], []
         for split in range(SPLITS):
             moved = set(deal(genres, random.Random(split)))
             for year, later in ((1850, False), (1950, True)):
                 ids = [id_ for author, own in documents.items() if (author in moved) == later for id_ in own]
                 semshift.set_documents(ids, db, year=year)
             splits.append([row for row in semshift.rank(words, loaded, db=db) if row.p is not None])
+            if name == "grammar":  # Collocates need no scorer, and so are tried once.
+                found = (semshift.collocates(word, each=99, db=db) for word in words[split::SPLITS])
+                trends += (bool(row.trend) for own in found for row in own if row.p is not None)
         rows = [row for split in splits for row in split]
         shares = [100 * fmean(row.p < 0.05 for row in split) for split in splits if split]
         print(f"{name}, {kind}: {len(rows)} of {NOUNS * SPLITS} rows could be tested")
         spread = f"{min(shares):.0f} to {max(shares):.0f} by split"
         report(f"  p < .05 ({spread})", 100 * fmean(row.p < 0.05 for row in rows), "%", under=6.5)
         report("  q < .05", 100 * fmean(row.q < 0.05 for row in rows), "%", under=0.3)
+        if trends:
+            report(f"  of {len(trends):,} collocates tested, gained or lost", 100 * fmean(trends), "%")
 
 
 def planted(name, loaded):

@@ -35,3 +35,15 @@ def test_compare_from_rushiftevals_judgments_is_its_gold(data):
     }
     gold = read_gold(data / "rushifteval" / "gold.tsv")[pair]
     assert np.median([abs(ours[word] - gold[word]) for word in gold]) < 0.02
+
+
+def test_the_durel_tools_download_is_read_as_it_comes():
+    head = "lemma\tdate\tgrouping\tidentifier\tcontext\tindexes_target_token\tidentifier_system\n"
+    uses = "".join(f"ключ\t{year}\t{year}\tключ-{year}\tВот ключ.\t4:8\t{year + 7}\n" for year in (1900, 1950))
+    write("download/ключ_uses.csv", head + uses)
+    write(
+        "download/ключ_annotations.csv",
+        "identifier1\tidentifier2\tannotator\tjudgment\n1907\t1957\ta\t2\n1957\t1907\tb\t3\n",
+    )
+    [row] = semshift.read_judgments("download")
+    assert row[:4] == ("ключ", "1900", "1950", 2.5)

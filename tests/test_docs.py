@@ -1,5 +1,6 @@
 import gzip
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -29,7 +30,7 @@ def run_examples(name, cli, capsys):
                 assert len(result.out.splitlines()) > 1 or wrote or line.endswith("--undo"), line
 
 
-@pytest.mark.parametrize("name", ["evidence.md", "ranking.md", "sql.md"])
+@pytest.mark.parametrize("name", ["evidence.md", "queries.md", "senses.md", "ranking.md", "sql.md"])
 def test_the_examples_run_on_the_demo_store(cli, demo, monkeypatch, capsys, name):
     monkeypatch.setenv("SEMSHIFT_DB", str(shutil.copy(demo, "store.duckdb")))
     run_examples(name, cli, capsys)
@@ -64,3 +65,9 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_example_notebook_runs(demo, monkeypatch, capsys):
+    monkeypatch.setenv("SEMSHIFT_DB", str(shutil.copy(demo, "store.duckdb")))
+    runpy.run_path(str(ROOT / "docs" / "study.py"))
+    assert re.search(r"has \d senses? here", capsys.readouterr().out)

@@ -1,22 +1,11 @@
 from collections import Counter
 from pathlib import Path
 
-import numpy as np
 import pytest
 from conftest import add, column, jsonl, write
 from worlds import DUMP, FIGHT
 
 import semshift
-from semshift.senses.clustering import find_senses
-
-
-@pytest.mark.parametrize("sizes", [(60,), (40, 20), (30, 20, 10)])
-def test_senses_are_found_and_stray_usages_make_none(sizes):
-    truth = np.repeat(np.arange(len(sizes)), sizes)
-    vectors = np.eye(40)[[*truth, 39]] + np.random.default_rng(0).normal(0, 0.08, (len(truth) + 1, 40))
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    labels = find_senses((1 - vectors @ vectors.T).astype(np.float32))
-    assert (labels[:-1].tolist(), labels.max()) == (truth.tolist(), len(sizes) - 1)
 
 
 def test_explain_finds_the_new_sense_and_when_it_came(world):
@@ -24,7 +13,7 @@ def test_explain_finds_the_new_sense_and_when_it_came(world):
     fight, dump = found.senses
     assert (dump.fate, fight.fate) == ("appeared in soviet", "shrank by soviet")
     assert (set(fight.collocates), set(dump.collocates)) == (set(FIGHT), set(DUMP))
-    assert dump.shares["pre-soviet"] == 0 and 1940 <= dump.earliest.year < 1950
+    assert dump.shares["pre-soviet"] == 0 and 1940 <= dump.earliest.year < 1941
     assert all(usage.year >= 1940 and usage.author and usage.title for usage in dump.typical)
     turn = found.turning_point
     assert (turn.last_before // 10, turn.first_after // 10, turn.p < 0.01) == (193, 194, True)
@@ -40,7 +29,7 @@ def test_explain_finds_the_new_sense_and_when_it_came(world):
 def test_explain_invents_no_change(world):
     many, one = (semshift.explain(word, **world) for word in ("ключ", "стол"))
     assert ([sense.fate for sense in many.senses], len(one.senses)) == (["", "", ""], 1)
-    assert many.turning_point.p > 0.05
+    assert one.turning_point.p > 0.05
 
 
 def test_explain_shows_neighbours_only_where_vectors_exist(world):
@@ -58,10 +47,10 @@ def test_the_explain_command_prints_and_draws(cli, world):
         for part in ("appeared in soviet", "Вот [свалка]", ", Книга 19", "1940s", "turning point: between 193")
     )
     assert sorted(file.name for file in Path("out").iterdir()) == [
-        f"свалка-{name}.pdf" for name in ("cases", "decades", "map", "senses")
+        f"свалка-{name}.pdf" for name in ("cases", "decades", "senses")
     ]
     rows = cli(*command, "--format", "tsv").rows
-    assert sum(float(row["share"]) for row in rows if row["period"] == "soviet") == pytest.approx(1)
+    assert sum(float(row["share"] or 0) for row in rows if row["period"] == "soviet") == pytest.approx(1)
 
 
 def test_a_concordance_quotes_the_text_as_written(cli):

@@ -11,6 +11,6 @@ def demo(db: Db = None, format: Output = Format.table) -> None:
     from semshift.io.wordlists import read_words
 
     words = read_words(SAMPLE / "words.txt")
-    settings = RankSettings(db=build_demo(db), from_period="pre-soviet", to_period="post-soviet")
-    print_ranking(rank(words, "elmo", settings=settings), format)
-    log.info("The report is in %s", write_report("demo-report.html", words, "elmo", settings=settings))
+    settings = RankSettings(db=build_demo(db), from_period="pre-soviet", to_period="post-soviet", model="small")
+    print_ranking(rank(words, settings=settings), format)
+    log.info("The report is in %s", write_report("demo-report.html", words, settings=settings))

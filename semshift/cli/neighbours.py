@@ -25,5 +25,5 @@ def neighbours(
     from semshift.similarity.neighbours import COLUMNS
 
     found = semshift.neighbours(word, plugin, top=top, periods=periods or (), model=model, settings=settings)
-    marked = ((*row[:4], "gained" if row.gained else "", "lost" if row.lost else "") for row in found)
+    marked = ((*row[:4], "gained" if row.gained else "", "lost" if row.lost else "", row.count) for row in found)
     print_rows(COLUMNS, marked if format is Format.table else found, format)

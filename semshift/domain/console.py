@@ -18,7 +18,8 @@ def progress(description: str, total: float | None, unit: str, done: int = 0) ->
     """A bar with the time remaining, which appears only once the work has proved to be long."""
     from tqdm import tqdm
 
-    if tell := watcher.get():
+    if watching := watcher.get():
+        tell = watching
 
         class Watched(tqdm):  # type: ignore[misc]
             def display(self, *_: object, **__: object) -> None:

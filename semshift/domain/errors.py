@@ -12,6 +12,10 @@ class StoreInUse(SemshiftError):
     """Another process holds the store."""
 
 
+class TextsChanged(SemshiftError):
+    """The store was written to in the middle of some work."""
+
+
 class TooLittleText(SemshiftError):
     """A model trained on so little would be noise."""
 

@@ -8,6 +8,8 @@ FUNCTION_TAGS = ("ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "PART", "PRON", "S
 """Of function words and adverbs, which taggers and grammars alike divide in many ways."""
 
 
+WORTH_NAMING = 0.02
+"""Another reading of what was typed is named if it has this share of the usages of the one taken."""
 PHRASE = "PHRASE"
 """In place of a part of speech."""
 

@@ -13,3 +13,9 @@ watcher: ContextVar[Callable[[str, float, float | None], None] | None] = Context
 def long_work() -> AbstractContextManager[Any]:
     """Encoding, training or a download. No `Corpus` may be queried inside it."""
     return around_long_work.get()()
+
+
+def as_long_work() -> None:
+    """Say that all that follows will take long, though it needs the store."""
+    with long_work():
+        pass

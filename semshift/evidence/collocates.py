@@ -23,7 +23,7 @@ from semshift.store.sampling import even_sample
 DEFAULT_TOP, CANDIDATES = 6, 20
 TESTED_WITNESSES, TESTED = 5, 8
 """In each relation, the few collocates with most witnesses are tested, if they have so many."""
-CHANCE = 0.05
+CHANCE, PRIOR_USAGES = 0.05, 10
 MOST_HITS = 200_000
 
 
@@ -96,12 +96,12 @@ def find_collocates(
         )
     found = Collocates((), Collocate._fields)
     found.word, found.totals, found.notes = word, dict(zip(periods, totals.tolist(), strict=True)), notes
-    names, cells, is_tested = (
+    names, cells, weights = (
         _candidates(timeline, word, hits, max(CANDIDATES, 2 * each)) if len(hits) else ([], None, [])
     )
     if not cells or not names:
         return found
-    trends, doubts = _trends(timeline, hits, names, cells, is_tested)
+    trends, doubts = _trends(timeline, hits, names, cells, weights)
     notes += (f"{doubt}." for doubt in doubts)
     lines = list(_lines(timeline, hits, totals, names, cells, trends))
     for relation in dict.fromkeys(relation for relation, _ in names):
@@ -112,10 +112,13 @@ def find_collocates(
 
 def _candidates(
     timeline: Timeline, word: Word, hits: Hits, most: int
-) -> tuple[list[tuple[str, str]], Cells, list[bool]]:
-    """Those with most witnesses, whichever side they are on, so that choosing them favours no trend."""
+) -> tuple[list[tuple[str, str]], Cells, list[int]]:
+    """Those with most witnesses, whichever side they are on, so that choosing them favours no trend.
+
+    With each one's weight among the tests: its witnesses, or 0 if it is not tested.
+    """
     names: list[tuple[str, str]] = []
-    is_tested: list[bool] = []
+    weights: list[int] = []
     rows, columns = [], []
     fewest = min(2, len(np.unique(timeline.corpus.witnesses.of_all(hits))))
     for relation, having, spelled, which in collocations(timeline.corpus, word, hits):
@@ -125,30 +128,32 @@ def _candidates(
         numbers = np.full(len(spelled), -1)
         numbers[chosen] = len(names) + np.arange(len(chosen))
         names += ((relation, spelled[one]) for one in chosen)
-        is_tested += (place < TESTED and heads[one] >= TESTED_WITNESSES for place, one in enumerate(chosen))
+        weights += (count * (place < TESTED and count >= TESTED_WITNESSES) for place, count in enumerate(heads[chosen]))
         rows.append(having[numbers[which] >= 0])
         columns.append(numbers[which][numbers[which] >= 0])
-    return names, Cells(np.concatenate(rows), np.concatenate(columns), len(names)), is_tested
+    return names, Cells(np.concatenate(rows), np.concatenate(columns), len(names)), weights
 
 
 def _trends(
-    timeline: Timeline, hits: Hits, names: Sequence[tuple[str, str]], cells: Cells, is_tested: Sequence[bool]
+    timeline: Timeline, hits: Hits, names: Sequence[tuple[str, str]], cells: Cells, weights: Sequence[int]
 ) -> tuple[dict[tuple[int, str], tuple[str, float]], list[str]]:
     """For a column and a period: its trend and p. False discoveries are held to 5% in each relation."""
-    tested = np.flatnonzero(is_tested)
+    tested = np.flatnonzero(weights)
     kept = np.isin(cells.columns, tested)
     if not len(tested):
         return {}, []
-    shifts, doubts = timeline.shifts(
-        hits, Cells(cells.rows[kept], tested.searchsorted(cells.columns[kept]), len(tested))
-    )
+    own_cells = Cells(cells.rows[kept], tested.searchsorted(cells.columns[kept]), len(tested))
+    shifts, doubts = timeline.shifts(hits, own_cells, PRIOR_USAGES)
     families: dict[str, list[tuple[int, Shift]]] = {}
     for column, own in zip(tested.tolist(), shifts, strict=True):
         families.setdefault(names[column][0], []).extend((column, shift) for shift in own)
     trends: dict[tuple[int, str], tuple[str, float]] = {}
     told = set()
     for family in filter(None, families.values()):
-        corrected = zip(family, benjamini_hochberg([shift.p for _, shift in family]), strict=True)
+        # Benjamini and Hochberg's rule with weights (Genovese et al. 2006).
+        mean_weight = np.mean([weights[column] for column, _ in family])
+        weighted = [float(shift.p * mean_weight / weights[column]) for column, shift in family]
+        corrected = zip(family, benjamini_hochberg(weighted), strict=True)
         for (column, shift), q in sorted(
             corrected, key=lambda one: (one[0][1].p, -abs(one[0][1].after - one[0][1].before))
         ):

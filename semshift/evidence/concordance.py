@@ -262,7 +262,7 @@ def earliest(corpus: Corpus, word: Word) -> Usage | None:
     """The word's first occurrence in a text that is dated to within twenty years."""
     hits = find_hits(corpus, word)
     hits = hits.of(corpus.witnesses.dated[hits.documents])
-    return read_usages(corpus, hits.of(corpus.witnesses.times(hits).argmin(keepdims=True)))[0] if len(hits) else None
+    return read_usages(corpus, hits.of(corpus.witnesses.times(hits).argmin(0, keepdims=True)))[0] if len(hits) else None
 
 
 def _labelled(word: Word, labelling: Labelling | None) -> Labelling:
@@ -306,7 +306,7 @@ def _near(hits: Hits, others: Hits, within: int) -> Mask:
 
 def _with_collocate(corpus: Corpus, word: Word, hits: Hits, typed: str) -> Ints:
     relation, _, collocate = (part.strip().lower() for part in typed.rpartition(":"))
-    found = {name: rest for name, *rest in collocations(corpus, word, hits)}
+    found = {one[0]: one[1:] for one in collocations(corpus, word, hits)}
     if relation and relation not in found:
         raise unknown(f"relation of {word} called", relation, found)
     rows = [

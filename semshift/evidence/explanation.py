@@ -162,7 +162,7 @@ def explain_ranked(
     return Explanation(
         word,
         replace(ranking, rows=rows, samples={}),
-        labelling and tell_history(timeline, word, labelling, saved is not None),
+        tell_history(timeline, word, labelling, saved is not None) if labelling else None,
         counts,
         {period: count * 1e6 / corpus.sizes[period] for period, count in counts.items()},
         earliest(corpus, word),

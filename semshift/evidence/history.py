@@ -15,7 +15,7 @@ from semshift.domain.table import Tabular
 from semshift.domain.usage import Usage
 from semshift.domain.words import Word
 from semshift.evidence.figures import Bar, Chart, Group, as_image, sense_colour
-from semshift.evidence.timeline import Cells, Shift, Timeline, span
+from semshift.evidence.timeline import Cells, Shift, Sides, Timeline, span
 from semshift.senses.labelling import label_word
 from semshift.senses.naming import REACH, telling_words
 from semshift.senses.vectors import Reader
@@ -34,6 +34,7 @@ QUOTABLE_TOKENS = range(7, 41)
 CHANCE, LEAST_CHANCE = 0.05, 0.002
 """The first is divided by the number of tests, but not below the second, which is near all that 999 deals can show."""
 LEAST_MOVE, TRACE = 0.03, 0.03
+DOMINANT, LARGE_SHARE = 0.6, 0.25
 
 
 class Stage(NamedTuple):
@@ -92,7 +93,8 @@ class History(Tabular):
     unlabelled: dict[str, int]
     is_sample: bool
     is_saved: bool
-    is_tested: bool
+    tested: list[Sides]
+    """The comparisons that had witnesses enough, in shared genres."""
     method: Method
     subcorpus: str
     notes: list[str] = field(default_factory=list)
@@ -140,9 +142,10 @@ class History(Tabular):
             return " ".join([opening, *(_told(name, shift) for _, name, shift in told)])
         if len(senses) < 2:
             return opening
-        if not self.is_tested:
+        if not self.tested:
             return f"{opening} Whether their shares change cannot be tested in these texts."
-        return f"{opening} Genre for genre, no share changes by more than authors differ among themselves."
+        ends = f"{self.tested[0][0][0]} to {self.tested[-1][1][-1]}"
+        return f"{opening} From {ends}, no change in their shares is beyond chance, once each author counts as one."
 
     @property
     def chart(self) -> Chart | None:
@@ -227,8 +230,9 @@ def tell_history(timeline: Timeline, word: Word, labelling: Labelling, is_saved:
         senses.append(Sense(number, *described, *quotations[entry.id]))
     missing = {period: int(count) for period, count in zip(periods, totals - labelled, strict=False) if count}
     notes = [*_notes(timeline, labelling, sum(missing.values()), int(totals[-1])), *(f"{one}." for one in doubts)]
+    notes += _dominated(timeline, labelling, places, [entry.name for entry in entries[:-1]], columns)
     by_period = dict(zip(periods, totals.tolist(), strict=False))
-    flags = labelling.is_sample, is_saved, any(shifts)
+    flags = labelling.is_sample, is_saved, [shift.sides for shift in shifts[0]]
     return History(
         word, senses[:-1], senses[-1], by_period, missing, *flags, labelling.method, str(corpus.subcorpus or ""), notes
     )
@@ -315,7 +319,12 @@ def _quotations(
         dated = by_time[(own & is_dated)[by_time]] if entry.id != OTHER else by_time[:0]
         first_sure = int(np.append(is_sure[dated], True).argmax())
         central = by_closeness[(own & (is_sure | ~(own & is_sure).any()))[by_closeness]]
-        by_period = [central[places[central] == place][:TYPICAL_CANDIDATES] for place in np.unique(places[central])]
+        # A period with a stray usage or two has nothing typical to show.
+        counts = np.bincount(places[central], minlength=places.max(initial=0) + 1)
+        real = np.flatnonzero(
+            (counts >= np.maximum(2, TRACE * np.bincount(places, minlength=1))) | (counts == counts.max())
+        )
+        by_period = [central[places[central] == place][:TYPICAL_CANDIDATES] for place in real if counts[place]]
         wanted[entry.id] = [dated[is_sure[dated]][: 2 * EARLIEST], dated[:first_sure][:EARLIEST], *by_period]
     rows = np.unique(np.concatenate([part for parts in wanted.values() for part in parts]))
     usages = dict(zip(rows.tolist(), read_usages(timeline.corpus, labelling.hits.of(rows)), strict=True))
@@ -327,7 +336,7 @@ def _quotations(
         # Of many bins, the first, the middle and the last.
         spread = sorted({0, len(central_usages) // 2, len(central_usages) - 1}) if central_usages else []
         quotable = (sorted(central_usages[at], key=lambda one: len(one.tokens) not in QUOTABLE_TOKENS) for at in spread)
-        typical = [usage for own_usages in quotable for usage in _unseen(own_usages, seen, 1 + (len(spread) < 3))]
+        typical = [usage for own_usages in quotable for usage in _unseen(own_usages, seen, 1 + (len(spread) < 2))]
         quotations[id_] = typical or attested[:1], attested, doubtful
     return quotations
 
@@ -356,3 +365,21 @@ def _notes(timeline: Timeline, labelling: Labelling, missing: int, elsewhere: in
     query = "SELECT count(*) FROM documents WHERE period IS NULL AND id NOT IN (SELECT id FROM period_documents)"
     if unplaced := timeline.corpus.sql(query)[0][0]:
         yield f"Not searched, since no period takes their dates: {counted(unplaced, 'document')}."
+
+
+def _dominated(
+    timeline: Timeline, labelling: Labelling, places: Ints, names: list[str], columns: Ints
+) -> Iterator[str]:
+    """Where a large share is mostly one author's doing, and so looks like more of a change than it is."""
+    witnesses = timeline.corpus.witnesses
+    persons = witnesses.persons[labelling.hits.documents]
+    for place, period in enumerate(timeline.periods):
+        here = places == place
+        for column, name in enumerate(names if len(names) > 1 and len(np.unique(persons[here])) > 1 else ()):
+            rows = np.flatnonzero(here & (columns == column))
+            [(person, count)] = Counter(persons[rows].tolist()).most_common(1) or [(0, 0)]
+            if person and count >= max(DOMINANT * len(rows), LARGE_SHARE * here.sum(), 2 * FEWEST_FOR_SHARE):
+                document = int(labelling.hits.documents[rows[persons[rows] == person][0]])
+                [(author,)] = timeline.corpus.sql("SELECT author FROM documents WHERE id = ?", [document])
+                author = timeline.corpus.people[author]
+                yield f"In {period}, {count:,} of the {len(rows):,} usages of ‘{name}’ are by {author}."

@@ -67,7 +67,7 @@ class Timeline:
         places[[witnesses.period_numbers[period] for period in self.periods]] = range(len(self.periods))
         return places[witnesses.periods[hits.documents]]
 
-    def shifts(self, hits: Hits, cells: Cells) -> tuple[list[list[Shift]], list[str]]:
+    def shifts(self, hits: Hits, cells: Cells, prior: float = 0) -> tuple[list[list[Shift]], list[str]]:
         """For each column, its shift in each comparison that can be tested; and why the others cannot."""
         witnesses = self.corpus.witnesses
         sources = np.where(witnesses.shuffled[hits.documents], -hits.sentences, hits.documents)
@@ -86,7 +86,7 @@ class Timeline:
             testimony = self.matching.apply(later[rows], voices, witnesses.genres[hits.documents[rows]], totals[rows])
             rows = rows[testimony.strata != LEFT_OUT]
             panel = Panel(testimony.of(testimony.strata != LEFT_OUT), self.seed)
-            before, after, p = shifted(panel, counts[rows].astype(np.float64), totals[rows].astype(np.float64))
+            before, after, p = shifted(panel, counts[rows].astype(np.float64), totals[rows].astype(np.float64), prior)
             if p is None:
                 doubts.append(f"{span(sides[0])} against {span(sides[1])}: {panel.doubt}")
             for column, values in enumerate(() if p is None else np.column_stack([before, after, p]).tolist()):

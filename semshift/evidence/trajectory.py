@@ -38,7 +38,7 @@ def decades(corpus: Corpus, word: Word) -> list[Decade]:
     rows = corpus.sql("""
         SELECT year // 10 * 10 AS decade, coalesce(sum(count), 0) AS hits, sum(words) FROM period_documents
         LEFT JOIN (SELECT id, count(*) AS count FROM hits GROUP BY ALL) USING (id)
-        GROUP BY ALL HAVING sum(words) > 0 AND (decade IS NOT NULL OR hits > 0) ORDER BY decade
+        GROUP BY decade HAVING sum(words) > 0 AND (decade IS NOT NULL OR hits > 0) ORDER BY decade
     """)
     return [Decade(start, count, count * 1e6 / words) for start, count, words in rows]
 

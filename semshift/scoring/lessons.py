@@ -35,7 +35,7 @@ DIMENSIONS = 384
 class LessonOptions(Options):
     teacher: str = Field("wic", description="A transformer scorer: wic or rubert.")
     teacher_model: str | None = Field(None, description="The teacher's --model.")
-    words: int = Field(800_000, ge=1, description="Words of text for the teacher to read, shared among the periods.")
+    words: int = Field(600_000, ge=1, description="Words of text for the teacher to read, shared among the periods.")
     exclude: str = Field("", description="Word lists, separated by commas, whose words are never taught.")
     seed: int = Field(0, ge=0, description="Of sampling and initial weights.")
     device: Device = Field("auto", description="Where to run.")

@@ -51,12 +51,18 @@ def trends(counted: Mapping[Pair, tuple[Floats, Testimony]], columns: int, seed:
     return Trends(by_period, moves)
 
 
-def shifted(panel: Panel, counts: Floats, totals: Floats) -> tuple[Floats, Floats, Floats | None]:
-    """Each column's share of the totals on the two sides, and the p of the difference if there can be a test."""
+def shifted(panel: Panel, counts: Floats, totals: Floats, prior: float = 0) -> tuple[Floats, Floats, Floats | None]:
+    """Each column's share of the totals on the two sides, and the p of the difference if there can be a test.
+
+    In the test each witness may get `prior` more usages, at the mean share. Without them, one who has a rare collocate
+    in his only usage would outweigh ten who have it in a tenth of theirs.
+    """
     usages = panel.sums(totals)
     shares = panel.sums(counts) / usages[:, None]
     before, after = panel.averages(shares)
     bundled = panel.bundled(BUNDLES, usages)
+    if prior:
+        shares = (shares - np.average(shares, 0, np.minimum(usages, prior))) * (usages / (usages + prior))[:, None]
     return before[0], after[0], bundled.shifts(bundled.means(shares))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from semshift.domain.arrays import Floats, Ints, Mask, Vectors
 from semshift.domain.senses import OTHER
+from semshift.senses.clustering import ALIKE, likeness
 from semshift.store.labellings import Labelling
 
 SHARPNESS = 4.5
@@ -15,6 +16,8 @@ FAR = 0.66
 PRIOR_WEIGHT = 0.5
 MARK_USAGES = 4
 """A mark holds its sense in place as so many usages would."""
+TRUST = 0.05
+"""With each further mark, a sense may be this much more like a cluster, and still take usages from it."""
 ROUNDS = 6
 _SCALE_USAGES, _SCALE_NEIGHBOUR = 200, 0.04
 
@@ -45,19 +48,33 @@ def assign(labelling: Labelling, units: Vectors) -> Labelling:
     senses = np.array([*(owner[cluster] for cluster in clusters[:, 0].tolist()), *news[:, 0], OTHER], np.int64)
     seeds = np.hstack([cluster_members, mark_members]) * np.where(is_marked, MARK_USAGES, 1)[:, None].astype(np.float32)
     free = (~is_marked & ~by_rule).astype(np.float32)[:, None]
-    scale, members = tightness(units), seeds
-    for _ in range(ROUNDS if len(news) else 1):
-        closeness = _closeness(units, members, scale)
-        chances = _chances(closeness, members.sum(0), scale)
-        taken = (chances[:, len(clusters) : -1] * free).astype(np.float32)
-        kept = seeds[:, : len(clusters)] * (1 - taken.sum(1, keepdims=True))
-        members = np.hstack([kept, seeds[:, len(clusters) :] + taken])
+    scale, first = tightness(units), len(clusters)
+    grows = np.ones(len(news), np.bool_)
+    members, closeness, chances = _settle(units, seeds, first, free, grows, scale)
+    # A few marks amid a cluster are corrections. Left to grow, they would cut it in two where nothing divides it.
+    alike = likeness(units, members)[first:, :first].max(1, initial=0)
+    grows = alike < ALIKE + TRUST * (mark_members.sum(0) - 1)
+    if not grows.all():
+        _, closeness, chances = _settle(units, seeds, first, free, grows, scale)
     ids = np.unique(senses)
     by_sense = chances @ (senses[:, None] == ids)
     labels = np.where(is_marked, marked, np.where(by_rule, found, ids[by_sense.argmax(1)]))
     own = np.where(senses[:-1] == labels[:, None], closeness, 0).max(1, initial=0)
     confidences = np.where(is_marked | by_rule, 1, by_sense.max(1))
     return replace(labelling, labels=labels, confidences=confidences, closeness=np.where(by_rule, scale, own))
+
+
+def _settle(
+    units: Vectors, seeds: Vectors, first: int, free: Vectors, grows: Mask, scale: float
+) -> tuple[Vectors, Floats, Floats]:
+    """The centres' members, and each usage's closeness and chances. Columns from `first` on are those of marks."""
+    members, handicaps = seeds, np.append(np.zeros(first), ~grows * (1 - scale))
+    for _ in range(ROUNDS if grows.any() else 1):
+        closeness = _closeness(units, members, scale)
+        chances = _chances(closeness - handicaps, members.sum(0), scale)
+        taken = (chances[:, first:-1] * free * grows).astype(np.float32)
+        members = np.hstack([seeds[:, :first] * (1 - taken.sum(1, keepdims=True)), seeds[:, first:] + taken])
+    return members, closeness, chances
 
 
 def _groups(keys: Ints, chosen: Mask) -> tuple[Ints, Vectors]:

@@ -55,13 +55,16 @@ def discover(attested: Attested, listed: Sequence[Listed]) -> tuple[list[Entry],
     clusters, phrases = _clusters_and_phrases(attested, anchors)
     loose = clusters > 0
     matches = match_definitions(attested.units[loose], clusters[loose], anchors, tightness(attested.units))
-    names, senses = [], []
-    for cluster in sorted(matches, key=lambda cluster: (clusters == cluster).sum()):
+    names: list[int] = []
+    senses: list[int] = []
+    smallest_first = sorted(matches, key=lambda cluster: (clusters == cluster).sum())
+    for cluster in smallest_first:
         inside = clusters == cluster
-        is_last = not senses and cluster == max(matches, key=lambda cluster: (clusters == cluster).sum())
-        if len(matches) > 1 and not is_last and screening.is_name(attested.usages, inside):
+        if not senses and cluster == smallest_first[-1]:  # A word keeps one sense.
+            senses.append(cluster)
+        elif screening.is_name(attested.usages, inside):
             names.append(cluster)
-        elif not is_last and not matches[cluster] and _is_accident(attested, clusters, inside):
+        elif not matches[cluster] and _is_accident(attested, clusters, inside):
             clusters[inside] = 0
         else:
             senses.append(cluster)

@@ -70,7 +70,11 @@ def mark_sense(
         raise SemshiftError(f"give the ids of some usages. `semshift usages {word}` lists them.")
     names = {id_.strip().lower(): name for id_ in ids}
     action = f"mark {counted(len(names), 'usage')} as {name}"
-    revise(word, settings, lambda *given: Revision(action, with_marks(*given, names, {}, plugin, settings)))
+
+    def work(corpus: Corpus, word: Word, saved: Labelling | None) -> Revision:
+        return Revision(action, with_marks(corpus, word, saved, names, {}, plugin, settings))
+
+    revise(word, settings, work)
 
 
 @taking_keywords

@@ -118,7 +118,7 @@ def _discovered(reader: Reader, labelling: Labelling, attested: Attested) -> Lab
     rows = np.flatnonzero(labelling.clusters == 0)
     if not len(rows):
         return labelling
-    loose = Attested([attested.usages[row] for row in rows], attested.units[rows], attested.witnesses[rows])
+    loose = Attested([attested.usages[row] for row in rows.tolist()], attested.units[rows], attested.witnesses[rows])
     senses, found = discover(loose, reader.listed(labelling.word))
     clusters, shift = labelling.clusters.copy(), min(0, int(found.min()))
     clusters[clusters < 0] += shift

@@ -1,6 +1,6 @@
 """Clusters that are no sense: a set phrase, a name, one author's habit, or one grammatical form."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
@@ -25,11 +25,11 @@ def set_phrase(usages: Sequence[Usage], witnesses: Keys, inside: Mask) -> tuple[
     """The phrase that makes up a cluster, as it is mostly written, and all the usages that are in it."""
     rows = np.flatnonzero(inside).tolist()
     _, owners, counts = np.unique(witnesses[inside], return_inverse=True, return_counts=True)
-    shares, spellings = Counter[Span](), dict[Span, Counter[str]]()
+    shares, spellings = defaultdict[Span, float](float), dict[Span, Counter[str]]()
     full = set()
     for row, voice in zip(rows, (1 / counts[owners] / len(counts)).tolist(), strict=True):
         for span, text, is_full in _spans(usages[row]):
-            shares[span] += voice  # type: ignore[assignment]
+            shares[span] += voice
             spellings.setdefault(span, Counter())[text] += 1
             full |= {span} if is_full else set()
 
@@ -62,7 +62,8 @@ def is_habit(witnesses: Keys, core: Mask) -> bool:
 def is_form(usages: Sequence[Usage], inside: Mask, beside: Mask) -> bool:
     """Nearly all of it has a form, a number or a capital that the cluster beside it mostly lacks."""
     own, others = (
-        Counter(trait for row in np.flatnonzero(mask) for trait in _traits(usages[row])) for mask in (inside, beside)
+        Counter(trait for row in np.flatnonzero(mask).tolist() for trait in _traits(usages[row]))
+        for mask in (inside, beside)
     )
     return any(
         count >= FORM_SHARE * inside.sum() and others[trait] <= FORM_ELSEWHERE * beside.sum()

@@ -1,7 +1,7 @@
 """Every place where a word or a query stands, found by the index of tokens."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -64,7 +64,7 @@ def phrase_hits(corpus: Views, phrase: Phrase) -> Hits:
     hits = _slot_hits(corpus, phrase[0])
     for offset, slot in enumerate(phrase[1:], 1):
         hits = hits.of(is_among(hits.places + offset, _slot_hits(corpus, slot).places))
-    return Hits(**vars(hits) | {"lengths": np.full(len(hits), len(phrase), np.int32)})
+    return replace(hits, lengths=np.full(len(hits), len(phrase), np.int32))
 
 
 def overlapping(hits: Hits, others: Hits) -> Mask:

@@ -12,7 +12,7 @@ from semshift.domain.senses import UNLABELLED, Entry, Mark, Method
 from semshift.domain.usage import Context
 from semshift.domain.words import FunctionWord, Query, Word
 from semshift.store.hits import Hits, find_hits
-from semshift.store.views import Views
+from semshift.store.views import TEXTS_STATE, Views
 from semshift.text.spelling import fold
 
 VERSIONS = 30
@@ -91,13 +91,9 @@ def last_action(corpus: Views, word: Word) -> str | None:
 
 
 def store_state(execute: Any, word: Word) -> list[tuple[Any, ...]]:
-    """Changes if the texts' rows or the word's senses do, and so if work begun on them must be done again."""
-    query = """
-        SELECT (SELECT sum(hash(id, digest, checksum, tagger, twin, author, period)) FROM documents),
-            (SELECT max(id) FROM sentences), (SELECT sum(hash(c)) FROM corrections c),
-            (SELECT sum(hash(version, action)) FROM saved_words WHERE word = ?)
-    """
-    return execute(query, [word.key]).fetchall()
+    """Changes if the texts or the word's senses do."""
+    versions = execute("SELECT version, action FROM saved_words WHERE word = ? ORDER BY ALL", [word.key]).fetchall()
+    return [*versions, *execute(TEXTS_STATE).fetchall()]
 
 
 def load_labelling(corpus: Views, word: Word) -> Labelling | None:

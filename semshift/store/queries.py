@@ -7,7 +7,7 @@ from itertools import islice, product
 import numpy as np
 
 from semshift.domain.errors import SemshiftError
-from semshift.domain.words import PHRASE, Phrase, Query, Slot
+from semshift.domain.words import PHRASE, WORTH_NAMING, Phrase, Query, Slot
 from semshift.store.hits import find_hits, phrase_hits, slot_analyses
 from semshift.store.views import Views
 from semshift.text.typed import split_word
@@ -31,10 +31,12 @@ def read_query(corpus: Views, text: str, lemmas_of: Callable[[str], Sequence[str
         as_typed = [slot.lemma for slot in readings[0]] == [word.rstrip("*") for word, _ in part]
         chosen = readings[0] if as_typed and counts[readings[0]] else max(counts, key=counts.__getitem__)
         phrases.append(chosen)
+        others = [one for one in counts if one != chosen and counts[one] > WORTH_NAMING * counts[chosen]]
         if not counts[chosen]:
             notes.append(f"no {' '.join(word for word, _ in part)} here")
-        elif others := [f"{_text(one)} ({count:,})" for one, count in counts.items() if one != chosen and count]:
-            notes.append(f"taken as {_text(chosen)} ({counts[chosen]:,}), not {', '.join(others)}")
+        elif others:
+            listed = ", ".join(f"{_text(one)} ({counts[one]:,})" for one in others)
+            notes.append(f"taken as {_text(chosen)} ({counts[chosen]:,}), not {listed}")
     chosen_phrases = tuple(dict.fromkeys(phrases))
     pos = _commonest_pos(corpus, Query.of(label, "", chosen_phrases)) if phrases else ""
     return Query.of(label, pos, chosen_phrases), "; ".join(notes)

@@ -11,7 +11,7 @@ from semshift.domain.authors import people
 from semshift.domain.console import counted, log
 from semshift.domain.usage import Context, spans
 
-LEAST_LIKENESS = 0.6
+LEAST_LIKENESS = 0.7
 """Of the text around a target, for an edited sentence to count as the one that was labelled."""
 REACH = 60
 _NUMBERED = """
@@ -39,8 +39,9 @@ def keeping_labels(connection: Any, replaced: Sequence[int], written: Sequence[i
     for name, ids in {"replaced": replaced, "written": written}.items():
         connection.register(name, pa.table({"id": pa.array(ids, pa.int32())}))
     execute(f"""
+        CREATE OR REPLACE TEMP TABLE old_sentences AS {_NUMBERED};
         CREATE OR REPLACE TEMP TABLE labelled_sentences AS
-        SELECT DISTINCT usage_id, s.* FROM saved_labels l JOIN ({_NUMBERED}) s ON s.id = l.sentence_id
+        SELECT DISTINCT usage_id, s.* FROM saved_labels l JOIN old_sentences s ON s.id = l.sentence_id
     """)
     lost = _detached(connection)
     yield
@@ -50,7 +51,7 @@ def keeping_labels(connection: Any, replaced: Sequence[int], written: Sequence[i
         AND t.sentence_id = n.id AND t.position = l.position
     """
     execute(_MOVE.format(tables=f", labelled_sentences o, ({_NUMBERED}) n", condition=same_sentence))
-    _place_by_likeness(connection)
+    _place_by_likeness(connection, lost)
     execute("DELETE FROM saved_labels WHERE sentence_id IS NULL AND NOT by_user")
     execute("UPDATE saved_labels SET document_id = NULL WHERE document_id NOT IN (SELECT id FROM documents)")
     number_authors(connection)
@@ -82,8 +83,8 @@ def _detached(connection: Any) -> set[tuple[str, str]]:
     return set(connection.execute(query).fetchall())
 
 
-def _place_by_likeness(connection: Any) -> None:
-    """A user's label goes to the likest usage of its word in the same file, unless she has labelled that too."""
+def _place_by_likeness(connection: Any, lost: set[tuple[str, str]]) -> None:
+    """A user's label goes to the likest usage in its file's new sentences. One `lost` before needs its own."""
     execute = connection.execute
     waiting = execute("""
         SELECT DISTINCT l.word, w.lemma, l.usage_id, d.path, quotation, first, last
@@ -98,11 +99,11 @@ def _place_by_likeness(connection: Any) -> None:
         quotation = Context(*seen)
         candidates = [
             (_likeness(quotation, context), place, context)
-            for place, context in _usages(connection, path, lemma, quotation.target)
+            for place, context in _usages(connection, path, lemma, quotation)
             if place[0] not in marked
         ]
         likeness, place, context = max(candidates, default=(0, (), quotation))
-        if likeness >= LEAST_LIKENESS:
+        if likeness >= (1 if (word, usage_id) in lost else LEAST_LIKENESS):
             execute(
                 """DELETE FROM saved_labels WHERE word = $word AND usage_id = $new AND NOT by_user AND version IN (
                     SELECT version FROM saved_labels WHERE word = $word AND usage_id = $old AND by_user
@@ -117,8 +118,9 @@ def _place_by_likeness(connection: Any) -> None:
             )
 
 
-def _usages(connection: Any, path: str, lemma: str, target: str) -> Iterator[tuple[tuple[Any, ...], Context]]:
-    """The tokens of a file's new text that have this lemma, or that begin this target."""
+def _usages(connection: Any, path: str, lemma: str, quotation: Context) -> Iterator[tuple[tuple[Any, ...], Context]]:
+    """The tokens of a file's new text that have this lemma, or that begin the quotation's target."""
+    target = quotation.target
     rows = connection.execute(
         """
         WITH own AS (
@@ -129,11 +131,12 @@ def _usages(connection: Any, path: str, lemma: str, target: str) -> Iterator[tup
         ), opened AS (
             SELECT own.*, text, unnest(analysis_ids[:position + 1]) AS part, unnest(range(position + 1)) AS place
             FROM own JOIN sentences s ON s.id = sentence_id
+            WHERE text = ? OR digest NOT IN (SELECT digest FROM old_sentences)
         )
         SELECT opened.* EXCLUDE (part, place), list(form ORDER BY place)
         FROM opened JOIN analyses a ON a.id = part GROUP BY ALL
         """,
-        [path, lemma, target.split()[0]],
+        [path, lemma, target.split()[0], quotation.text],
     ).fetchall()
     for *place, text, forms in rows:
         *_, (start, end) = spans(text, forms)

@@ -62,9 +62,9 @@ def _overlap(sides: dict[str, set[int]]) -> dict[int, str]:
     if shared and few == many:
         raise SemshiftError(f"{narrow} and {wide} are the same documents. Name two different sides.")
     if shared == few and shared:
-        log.info("%s lies within %s, and is compared with the rest of it.", narrow, wide)
+        log.warning("%s lies within %s, and is compared with the rest of it.", narrow, wide)
     elif shared:
-        log.info("Left out %s that both sides would have.", counted(len(shared), "document"))
+        log.warning("Left out %s that both sides would have.", counted(len(shared), "document"))
     return dict.fromkeys(shared, narrow if shared == few else BOTH)
 
 

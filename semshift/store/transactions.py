@@ -51,11 +51,12 @@ def check_writable(path: Path, revision: str | None) -> None:
 
 @contextmanager
 def explaining_failures(path: Path, *kinds: type[Exception]) -> Iterator[None]:
+    failures: tuple[type[Exception], ...] = (duckdb.Error, *kinds)
     try:
         yield
-    except (duckdb.Error, *kinds) as error:
-        first: BaseException = error
-        while isinstance(first.__context__, (duckdb.Error, *kinds)):  # Later errors only say that it failed.
+    except failures as error:
+        first = error
+        while isinstance(first.__context__, failures):  # Later errors only say that it failed.
             first = first.__context__
         reason = str(first).partition("\n")[0]
         raise SemshiftError(

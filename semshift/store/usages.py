@@ -66,7 +66,7 @@ def read_analyses(corpus: Views, ids: Ids, columns: str) -> tuple[Ids, dict[str,
 def read_surroundings(corpus: Views, usages: Sequence[Usage], count: int) -> list[tuple[str, str]]:
     """So many sentences before and after each usage's own. A file of unrelated lines has none."""
     ids = np.array([usage.sentence_id for usage in usages], np.int32)
-    around = (ids[:, None] + np.arange(-count, count + 1, dtype=np.int32)).ravel()
+    around = np.add.outer(ids, np.arange(-count, count + 1)).ravel().astype(np.int32)
     found = _sentences(corpus, "id, document_id, text", around).to_pydict()
     texts = {(owner, id_): text for id_, owner, text in zip(*found.values(), strict=True)}
 

@@ -1,14 +1,17 @@
 """A store opened read-only, with its views narrowed to a subcorpus."""
 
 import re
+import time
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from weakref import WeakSet
 
 import duckdb
 
 from semshift.domain.authors import people
-from semshift.domain.errors import SemshiftError, unknown
+from semshift.domain.errors import SemshiftError, StoreInUse, TextsChanged, unknown
 from semshift.domain.periods import Period, Years, find_period
 from semshift.domain.settings import StrPath
 from semshift.domain.subcorpus import Group, Subcorpus
@@ -23,6 +26,11 @@ if TYPE_CHECKING:
 
 _FETCH_ROWS = 10_000
 _REMEMBERED_SLOTS = 16
+TEXTS_STATE = """
+    SELECT (SELECT sum(hash(id, digest, checksum, tagger, twin, author, genre, period, first_year)) FROM documents),
+        (SELECT max(id) FROM sentences), (SELECT sum(hash(c)) FROM corrections c)
+"""
+"""Changes if the texts' rows do, and so if work that was begun on them must be done again."""
 Parameters = Sequence[object] | Mapping[str, object] | None
 
 
@@ -34,11 +42,14 @@ class Rows(NamedTuple):
 class Views:
     """Close it to let a writer in."""
 
+    opened: ClassVar["WeakSet[Views]"] = WeakSet()
+
     def __init__(self, db: StrPath | None = None, subcorpus: Subcorpus | None = None) -> None:
         self.path = existing_store(db)
         self.subcorpus = subcorpus or Subcorpus()
         self.contrasts_genres = False
         """A side of the comparison is a genre, so genres are not to be matched."""
+        self._drawn: Mapping[int, str] | None = None
         self.recent_hits: dict[Slot, Any] = {}
         self.connection = open_sandbox(self.path)
         try:
@@ -61,11 +72,33 @@ class Views:
         except BaseException:
             self.close()
             raise
+        self.opened.add(self)
+
+    @contextmanager
+    def released(self) -> Iterator[None]:
+        """Let writers in for a while. If one changes the texts, nothing that was read before can be trusted."""
+        state = self.sql(TEXTS_STATE)
+        self.close()
+        yield
+        while not self._reopened():
+            time.sleep(0.2)
+        self.opened.add(self)
+        if self.sql(TEXTS_STATE) != state:
+            raise TextsChanged("the texts were changed meanwhile. Run it again.")
+        if self._drawn is not None:
+            self.redraw(self._drawn)
+
+    def _reopened(self) -> bool:
+        with suppress(StoreInUse):
+            self.connection = open_sandbox(self.path)
+            return True
+        return False
 
     def redraw(self, period_of: Mapping[int, str], periods: Sequence[Period] = ()) -> None:
         """For this connection alone: keep only these documents, and put them in these periods."""
         import numpy as np
 
+        self._drawn = period_of
         numbers = {name: number for number, name in enumerate(dict.fromkeys(period_of.values()), 1)}
         places = np.array([[id_, numbers[name]] for id_, name in period_of.items()], np.int64).reshape(-1, 2).T.copy()
         self.connection.register("chosen", {"id": places[0], "place": places[1]})
@@ -99,6 +132,7 @@ class Views:
         self.close()
 
     def close(self) -> None:
+        self.opened.discard(self)
         self.connection.close()
 
     @cached_property

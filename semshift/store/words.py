@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from semshift.domain.errors import SemshiftError
-from semshift.domain.words import FUNCTION_TAGS, FunctionWord, Remainder, Word
+from semshift.domain.words import FUNCTION_TAGS, WORTH_NAMING, FunctionWord, Remainder, Word
 from semshift.store.counts import count_by
 from semshift.store.views import Views
 from semshift.text.dictionary import is_known
@@ -15,9 +15,8 @@ from semshift.text.typed import cyrillic_guesses, split_word
 
 NOUN_SHARE = 0.1
 """A lemma is taken as a noun if this share of its usages are, unless its part of speech is given."""
-WORTH_NAMING = 0.02
-"""Another reading is named if it has this share of the usages of the one taken."""
 MAX_SUGGESTED_FOR = 20
+_ONE_BYTE = "translate({}, 'абвгдежзийклмнопрстуфхцчшщъыьэюя', 'ABCDEFGHIJKLMNOPQRSTUVWXYZ@#%&+=')"
 
 Readings = dict[str, Counter[Word]]
 
@@ -183,15 +182,18 @@ def _best(readings: Counter[Word], pos: str | None) -> Word | None:
 
 def _suggestions(corpus: Views, typed: str) -> list[str]:
     """The nearest lemmas, also to what Latin letters may stand for."""
-    query = """
-        SELECT damerau_levenshtein(lemma, $word) AS distance, -sum(count), lemma FROM document_counts WHERE lemma IN (
+    # DuckDB counts edits in bytes, so letters are made one byte long first.
+    query = f"""
+        SELECT damerau_levenshtein({_ONE_BYTE.format("lemma")}, {_ONE_BYTE.format("$word")}), -sum(count), lemma
+        FROM document_counts WHERE lemma IN (
             SELECT lemma FROM analyses WHERE abs(length(lemma) - length($word)) <= 2
             AND jaro_winkler_similarity(lemma, $word) > 0.85 AND damerau_levenshtein(lemma, $word) <= 4
         ) GROUP BY lemma ORDER BY ALL LIMIT 3
     """
     guesses = cyrillic_guesses(typed)
-    as_lemma, as_form = _readings(corpus, set(guesses), with_forms=True)
-    if exact := [guess for guess in guesses if as_lemma[guess] or as_form[guess]]:
-        return list(dict.fromkeys(exact))
+    lemmas = {guess: {guess, *(word.lemma for word in dictionary_words(guess) if is_known(guess))} for guess in guesses}
+    present, _ = _readings(corpus, set().union(*lemmas.values()))
+    if exact := [guess for guess in lemmas if any(present[lemma] for lemma in lemmas[guess])]:
+        return exact
     rows = sorted(row for word in (split_word(typed)[0], *guesses) for row in corpus.sql(query, {"word": word}))
     return list(dict.fromkeys(lemma for *_, lemma in rows))[:3]
