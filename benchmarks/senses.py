@@ -27,6 +27,8 @@ DICTIONARY = DATA / "dictionary" / "ruwiktionary-2017.jsonl.gz"
 SETS = {"russe2018-bts-rnc": (0.62, 0.58), "ruslang-verbs-adjectives": (0.38, None)}
 """No model was trained on their words. With the targets, with a dictionary and without."""
 MARKS, DRAWS = 3, 5
+HISTORIES_SEED = 7
+"""That of the samples in histories.tsv, which a larger sample with the same seed holds."""
 
 
 def labelled(corpus, word, loaded, **settings):
@@ -116,7 +118,7 @@ def histories(loaded):
     passed = 0
     with Corpus(corpus_store()) as corpus:
         for word, senses in gold.items():
-            labelling, _ = labelled(corpus, word, loaded, dictionary=DICTIONARY, max_labelled=600)
+            labelling, _ = labelled(corpus, word, loaded, dictionary=DICTIONARY, max_labelled=500, seed=HISTORIES_SEED)
             rows = beside_gold(labelling, senses)
             right = rightness(rows)
             shown = {sense for (sense, *_), (is_right, _) in zip(rows, right, strict=True) if is_right}

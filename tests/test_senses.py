@@ -357,3 +357,18 @@ def test_a_phrase_has_senses_too(plugin):
     semshift.label_senses(["вот свалка"], plugin)
     assert sorted(counts("вот свалка").values()) == [80, 160]
     assert semshift.sense_history("Вот свалки").is_saved
+
+
+def test_a_history_of_unlabelled_or_single_usages_draws_no_share(plugin, cli):
+    semshift.label_senses(["свалка"], plugin)
+    add(jsonl("new.jsonl", {"text": "Вот свалка и пристань.", "year": 1950, "author": "Новиков"}))
+    assert "Unlabelled in soviet: 1" in cli("senses", "show", "свалка", "--author", "Новиков").out
+    alone = semshift.explain("пристань", plugin)
+    assert ("too few for a history" in alone.history.summary, alone.charts) == (True, [])
+
+
+def test_an_excepted_phrase_is_set_apart(plugin):
+    semshift.label_senses(["свалка"], plugin, excepted=["вот свалка"])
+    add(jsonl("new.jsonl", {"text": "Вот свалка. Это свалка, мусор.", "year": 1950}))
+    semshift.label_senses(["свалка"])
+    assert counts() == {"вот свалка": 241, "other": 1}

@@ -82,4 +82,4 @@ class StudentOptions(LessonOptions):
     )
     revision: str = Field("main", description="Its branch, tag or commit.")
     layers: int = Field(9, ge=1, description="How many of its layers are kept.")
-    epochs: int = Field(1, ge=1, description="Passes of the student over the text.")
+    epochs: int = Field(2, ge=1, description="Passes of the student over the text.")

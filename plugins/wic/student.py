@@ -46,14 +46,13 @@ def train_student(job: Job, options: StudentOptions) -> Path:
     windows = origin.subwords.sentences(texts, spans)
     used = {subword for window in windows for subword in window.ids}
     pieces = tokenizer["model"]["vocab"]
-    is_cut = "distilled_from" in origin.files.config  # A student that goes on to another teacher.
-    kept = [at for at, (piece, _) in enumerate(pieces) if is_cut or at in used or ALWAYS_KEPT.fullmatch(piece)]
+    kept = [place for place, (piece, _) in enumerate(pieces) if place in used or ALWAYS_KEPT.fullmatch(piece)]
     numbers = {place: number for number, place in enumerate(kept)}
     # Dropping subwords that a text does not use leaves its likeliest cutting as it was.
     windows = [window._replace(ids=[numbers[subword] for subword in window.ids]) for window in windows]
     device, dtype = choose_training_hardware(options.device)
     network = PackedBert(origin.files, origin.layer, device, torch.float32)
-    network.words, network.head = network.words[kept].float(), None
+    network.words = network.words[kept].float()
     checkpoint = lessons.folder / f"student-{cache_key(lessons.lemmas.tobytes(), options.model_dump()).hex()}.pt"
     _fit(network, dtype, windows, lessons, options, checkpoint)
     config = origin.files.config | {"num_hidden_layers": origin.layer, "vocab_size": len(kept), "has_head": True}

@@ -222,7 +222,7 @@ def _print_sense(sense: "Sense", has_dictionary: bool) -> None:
     )
     print_rows(("period", "count", "share", "ipm", "authors", "witnesses"), rows, Format.table)
     for lead, usages in {
-        "typical": sense.typical,
+        "typical": [usage for usage in sense.typical if usage not in sense.attested + sense.doubtful],
         "earliest": sense.attested,
         "earlier, doubtful": sense.doubtful,
     }.items():

@@ -171,7 +171,7 @@ def explain_ranked(
         case_table(corpus, word, timeline.pairs, timeline.matching, settings.seed) if declines else [],
         decades(corpus, word),
         turn,
-        [] if isinstance(word, Query) else kept_neighbours(corpus, loaded.registry, word, timeline.periods),
+        [] if isinstance(word.whole, Query) else kept_neighbours(corpus, loaded.registry, word.whole, timeline.periods),
     )
 
 

@@ -337,7 +337,7 @@ def _quotations(
         spread = sorted({0, len(central_usages) // 2, len(central_usages) - 1}) if central_usages else []
         quotable = (sorted(central_usages[at], key=lambda one: len(one.tokens) not in QUOTABLE_TOKENS) for at in spread)
         typical = [usage for own_usages in quotable for usage in _unseen(own_usages, seen, 1 + (len(spread) < 2))]
-        quotations[id_] = typical or attested[:1], attested, doubtful
+        quotations[id_] = typical or (attested + doubtful)[:1], attested, doubtful
     return quotations
 
 

@@ -14,6 +14,7 @@ from semshift.indexing.analysis import analyse
 from semshift.plugin.recipes import Recipe
 from semshift.plugin.registry import Registry
 from semshift.readers.document import Document
+from semshift.store import schema
 from semshift.store.relocation import keeping_labels
 from semshift.store.writer import Analysed, Writer
 from semshift.text.passages import Passages
@@ -24,6 +25,8 @@ RUN_TOKENS = 2_500_000
 """Longer runs make a lemma quicker to find, and take more memory to sort."""
 RUN_BYTES = 100_000_000
 """Ordinary text reaches the tokens first."""
+WORTH_SORTING = 250_000
+"""New analyses: two of DuckDB's groups of rows."""
 _NO_TEXT = Document()
 
 
@@ -74,6 +77,8 @@ def load(
         items.clear()
         parts.clear()
 
+    with writer.connection.begin():
+        known = writer.next_id(schema.analyses)
     for result in executor.map(partial(_analyse, tagger), tasks()):
         parts += (replace(part, owners=part.owners + len(items)) for part in result)
         items += waiting.popleft()
@@ -84,6 +89,9 @@ def load(
             commit()
     if items:
         commit()
+    with writer.connection.begin():
+        if writer.next_id(schema.analyses) - known >= WORTH_SORTING:
+            writer.sort_analyses()
 
 
 @contextmanager

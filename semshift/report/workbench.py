@@ -16,7 +16,7 @@ from semshift.domain.settings import RankSettings
 from semshift.domain.words import Word
 from semshift.domain.work import as_long_work
 from semshift.evidence.collocates import find_collocates
-from semshift.evidence.concordance import Search, Selection, select
+from semshift.evidence.concordance import STREAMED_ROWS, Search, Selection, select
 from semshift.evidence.explanation import Explanation, explain_in
 from semshift.evidence.figures import FORMATS, draw, file_name
 from semshift.evidence.timeline import Timeline
@@ -180,6 +180,8 @@ class Workbench:
     def table(self, address: Address) -> Download:
         with self._opened(address) as (corpus, settings):
             selection, text = self._select(corpus, settings, address, address.search()), io.StringIO(newline="")
+            if len(selection.hits) > STREAMED_ROWS:
+                as_long_work()
             first = next(rest := selection.pages(address.number("context")))
             write_rows(text, first.columns, (row for one in chain([first], rest) for row in one.records()), Format.csv)
         return Download(

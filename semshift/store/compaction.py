@@ -55,7 +55,8 @@ def copy_store(source: Path, target: Path, without: Collection[int] = ()) -> Non
                 name = ".".join('"' + part.replace('"', '""') + '"' for part in (schema, table))
                 kept = _KEPT_ROWS.get(table) if without and schema == "main" else None
                 # Filtered, not joined: the order of the rows is the store's only index.
-                execute(f"INSERT INTO fresh.{name} FROM old.{name} WHERE {kept or 'true'}")
+                order = "ORDER BY lemma, id" if (schema, table) == ("main", "analyses") else ""
+                execute(f"INSERT INTO fresh.{name} FROM old.{name} WHERE {kept or 'true'} {order}")
                 bar.update(rows)
         if without:
             execute(_LABELS_WITHOUT_TEXT)

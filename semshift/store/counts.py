@@ -20,6 +20,8 @@ def among(column: str, values: Collection[str]) -> tuple[str, list[str]]:
 
     A function is tested during the scan, which spares reading the other columns of most rows, but it walks the list.
     """
+    if len(values) == 1:  # Which zone maps understand.
+        return f"{column} = ?", list(values)
     # As one string: for each item of a Python list, DuckDB searches the import path for pandas.
     listed = "string_split(?, chr(31))"
     few = len(values) <= FEW_CLUSTERS

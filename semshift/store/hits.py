@@ -88,7 +88,9 @@ def is_among(values: Ints, others: Ints) -> Mask:
 
 def slot_analyses(corpus: Views, slot: Slot) -> list[tuple[int, int, str]]:
     """The id, cluster and part of speech of each analysis that fits."""
-    condition, parameters = ("starts_with(lemma, ?)", [slot.lemma]) if slot.is_prefix else among("lemma", [slot.lemma])
+    condition, parameters = (
+        ("lemma >= $1 AND lemma < $1 || chr(1114111)", [slot.lemma]) if slot.is_prefix else among("lemma", [slot.lemma])
+    )
     rows = corpus.sql(f"SELECT id, cluster, pos FROM analyses WHERE {condition}", parameters)
     return [row for row in rows if not slot.tags or row[2] in slot.tags]
 

@@ -13,7 +13,7 @@ from semshift.store.hits import Hits
 from semshift.store.views import Views
 
 FEW_SENTENCES = 200
-"""Up to this many, testing each id against a list is quicker than a join, which unpacks every sentence."""
+"""Up to this many, a list of ids lets zone maps skip most of the table."""
 OUTSIDE = 0
 """In place of an analysis, beyond the ends of a sentence."""
 
@@ -78,10 +78,16 @@ def read_surroundings(corpus: Views, usages: Sequence[Usage], count: int) -> lis
 
 
 def _sentences(corpus: Views, columns: str, ids: Ids) -> Any:
-    corpus.connection.register("wanted", {"id": ids})
-    few = 0 < len(ids) <= FEW_SENTENCES
-    condition = f"id IN ({','.join(map(str, ids.tolist()))})" if few else "id IN (FROM wanted)"
-    return corpus.connection.execute(f"SELECT {columns} FROM sentences WHERE {condition}").to_arrow_table()
+    """A condition that is tested during the scan spares unpacking every sentence, as a join would."""
+    if 0 < len(ids) <= FEW_SENTENCES:
+        query, parameters = f"SELECT {columns} FROM sentences WHERE id IN ({','.join(map(str, ids.tolist()))})", []
+    else:
+        beyond = int(ids.max(initial=0)) + 1
+        wanted = np.zeros(beyond + 1, np.bool_)
+        wanted[ids[ids > 0]] = True
+        query = f"SELECT {columns} FROM sentences WHERE get_bit(?::BLOB::BIT, least(id, {beyond})) = 1"
+        parameters = [np.packbits(wanted).tobytes()]
+    return corpus.connection.execute(query, parameters).to_arrow_table()
 
 
 def _sources(corpus: Views, documents: Ids) -> dict[int, tuple[str, dict[str, Any]]]:

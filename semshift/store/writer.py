@@ -109,6 +109,15 @@ class Writer:
         self._insert(schema.documents, _columns(rows) | sizes)
         return len(words)
 
+    def sort_analyses(self) -> None:
+        """By lemma, so that zone maps find one without reading the rest."""
+        self.duckdb.execute("""
+            CREATE TEMP TABLE unsorted AS FROM analyses;
+            TRUNCATE analyses;
+            INSERT INTO analyses FROM unsorted ORDER BY lemma, id;
+            DROP TABLE unsorted
+        """)
+
     def add_sketches(self, sketches: Mapping[int, Passages]) -> None:
         packed = [passages.astype("<u4").tobytes() for passages in sketches.values()]
         self._insert(schema.sketches, {"document_id": list(sketches), "passages": packed})
