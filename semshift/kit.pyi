@@ -1,5 +1,5 @@
 from .domain.arrays import Floats as Floats, Vectors as Vectors, unit_length as unit_length
-from .domain.console import log as log, progress as progress
+from .domain.console import counted as counted, log as log, progress as progress
 from .domain.errors import TooLittleText as TooLittleText
 from .domain.periods import periods_in_name as periods_in_name
 from .domain.usage import Context as Context
@@ -30,6 +30,7 @@ from .neural.hardware import (
     precision_name as precision_name,
 )
 from .neural.imitation import Imitation as Imitation
+from .neural.memory import explaining_memory as explaining_memory
 from .neural.networks import PackedBert as PackedBert
 from .neural.optimising import optimise as optimise
 from .neural.quantising import Int8Matrix as Int8Matrix
