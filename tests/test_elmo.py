@@ -1,3 +1,4 @@
+import errno
 import json
 import shutil
 import zipfile
@@ -186,3 +187,20 @@ def test_a_compact_elmo_is_distilled_from_a_store(base, demo):
     assert all(
         change > 0 for change in changes(semshift.rank(WORDS[:3], "elmo", model=str(model), db=db, **ENDS)).values()
     )
+
+
+def test_a_full_temporary_folder_is_not_blamed_on_the_model(small, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(shutil, "copyfileobj", full)
+    with pytest.raises(semshift.SemshiftError, match=r"no room to unpack.*TMPDIR") as raised:
+        Elmo(Archive(str(small)), torch.device("cpu"), torch.float32)
+    assert "--model" not in str(raised.value)
+
+
+def test_running_out_of_memory_is_not_blamed_on_the_plugin(small, monkeypatch):
+    network = Elmo(Archive(str(small)), torch.device("cpu"), torch.float32)
+    monkeypatch.setattr(torch, "cat", lambda *_: torch.empty(1 << 58))
+    with pytest.raises(semshift.SemshiftError, match=r"^out of memory"):
+        network.layers([Piece(["Да"], 0, 1)])

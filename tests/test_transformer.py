@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -5,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import sentencepiece
 import torch
 import transformers
 from conftest import ENDS, WORDS, changes, hub_model, shifted_in_top_ten, write
-from tiny_encoders import save_encoder
+from tiny_encoders import LETTERS, save_encoder
 
 import semshift
 from semshift.domain.arrays import unit_length
@@ -80,6 +82,41 @@ def test_int8_is_close_to_fp32_and_no_usage_affects_another(tiny_bert):
     assert (unit_length(together) * unit_length(exact)).sum(1).min() > 0.99
     assert not np.allclose(together, exact, atol=1e-4)
     assert encode(tiny_bert, CONTEXTS[1:2], precision="int8", device="cpu")[0] == pytest.approx(together[1], abs=1e-4)
+
+
+def test_a_t5_encoder_with_only_a_sentencepiece_file():
+    pieces = io.BytesIO()
+    special = {"pad_id": 0, "eos_id": 1, "unk_id": 2, "bos_id": -1}
+    texts = (context.text for context in CONTEXTS)
+    sentencepiece.SentencePieceTrainer.train(sentence_iterator=texts, model_writer=pieces, vocab_size=29, **special)
+    write("t5/spiece.model", pieces.getvalue())
+    config = transformers.T5Config(vocab_size=29, d_model=16, d_kv=4, d_ff=24, num_layers=2, num_heads=2)
+    model = transformers.T5EncoderModel(config).eval()
+    model.save_pretrained("t5")
+    ids = sentencepiece.SentencePieceProcessor(model_proto=pieces.getvalue()).encode("Река", add_eos=True)
+    expected = model(torch.tensor([ids])).last_hidden_state[0, :-1].mean(0).detach().numpy()
+    assert encode("t5", CONTEXTS, layer=-1)[1] == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("letters", "settings", "expected"),
+    [
+        (LETTERS + LETTERS.upper(), None, "Май"),
+        (LETTERS + LETTERS.upper(), {"model_max_length": 512}, "Май"),
+        (LETTERS + LETTERS.upper(), {"do_lower_case": True}, "маи"),
+        (LETTERS, None, "май"),
+        (LETTERS.replace("й", ""), None, "маи"),
+    ],
+    ids=["cased", "silent settings", "settings decide", "uncased", "uncased without accents"],
+)
+def test_a_bare_bert_vocabulary_shows_its_case(letters, settings, expected):
+    pieces = ["[UNK]", "[PAD]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
+    write("bert/vocab.txt", "\n".join(pieces))
+    write("bert/config.json", '{"model_type": "bert"}')
+    if settings:
+        write("bert/tokenizer_config.json", json.dumps(settings))
+    [window] = TransformerEncoder("bert", TransformerOptions()).subwords.windows([Context.join("", "Май", "")], 4)
+    assert "".join(pieces[one].removeprefix("##") for one in window.ids[1:-1]) == expected
 
 
 class Payload:

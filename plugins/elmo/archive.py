@@ -1,5 +1,6 @@
 """ELMo archives: a zip or a folder with `options.json` and an HDF5 file of weights."""
 
+import errno
 import hashlib
 import json
 import shutil
@@ -75,12 +76,25 @@ class Archive:
             if isinstance(weights, Path):
                 yield weights
                 return
-            with Source(self.path).archive() as archive, tempfile.TemporaryDirectory() as folder:
-                with archive.open(weights.at) as packed, Path(folder, "model.hdf5").open("wb") as unpacked:
+            with Source(self.path).archive() as archive, self.temporary_folder() as folder:
+                with archive.open(weights.at) as packed, (folder / "model.hdf5").open("wb") as unpacked:
                     shutil.copyfileobj(packed, unpacked, 1 << 20)
                 yield Path(unpacked.name)
         except (OSError, KeyError, zipfile.BadZipFile, zlib.error) as error:
             raise self.error(f"its weights cannot be read ({error})") from error
+
+    @contextmanager
+    def temporary_folder(self) -> Iterator[Path]:
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                yield Path(folder)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+                raise
+            raise SemshiftError(
+                f"there is no room to unpack {self.name} in {tempfile.gettempdir()}. "
+                "Free some space, or set TMPDIR to a folder on another disk."
+            ) from error
 
     def error(self, problem: str) -> SemshiftError:
         return SemshiftError(f"{self.path}: {problem}. {_HINT}")

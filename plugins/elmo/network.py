@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from semshift.kit import Int8Matrix
+from semshift.kit import Int8Matrix, explaining_memory
 
 from .archive import Archive
 
@@ -71,6 +71,7 @@ class Elmo:
         self._rows: dict[Form, int] = {}
         self._embedded = torch.zeros(0, self.lstm["projection_dim"], device=device, dtype=self.dtype)
 
+    @explaining_memory()
     def _load(self, file: Any) -> None:
         def read(name: str) -> Tensor:
             return torch.from_numpy(file[name][...]).to(self.device, self.dtype)
@@ -100,6 +101,7 @@ class Elmo:
         self.head = [linear(f"head/W_{i}", f"head/b_{i}") for i in range(len(file.get("head", ())) // 2)]
         self.cells = [[cell(lstm_name(way, layer)) for layer in range(self.lstm["n_layers"])] for way in range(2)]
 
+    @explaining_memory()
     @torch.inference_mode()
     def layers(self, pieces: Sequence[Piece]) -> Tensor:
         """[wanted token, layer, both directions]; layer 0 is the character network's vector, doubled."""

@@ -4,9 +4,7 @@ import json
 import logging
 import os
 import shutil
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -33,12 +31,12 @@ class SimpleElmo:
         tf = tensorflow.compat.v1
         # It exits on the 261 that training leaves in options.json.
         options = archive.options | {"char_cnn": archive.options["char_cnn"] | {"n_characters": 262}}
-        with tf.Graph().as_default(), archive.weights_file() as weights, tempfile.TemporaryDirectory() as folder:
-            Path(folder, "options.json").write_text(json.dumps(options), encoding="utf-8")
-            shutil.copy(weights, Path(folder, "model.hdf5"))
+        with tf.Graph().as_default(), archive.weights_file() as weights, archive.temporary_folder() as folder:
+            (folder / "options.json").write_text(json.dumps(options), encoding="utf-8")
+            shutil.copy(weights, folder / "model.hdf5")
             self.model = simple_elmo.ElmoModel()
             self.model.logger.setLevel(logging.WARNING)
-            self.model.load(folder, max_batch_size=BATCH)
+            self.model.load(str(folder), max_batch_size=BATCH)
             self.session = tf.Session()
             self.session.run(tf.global_variables_initializer())
             # The LSTM states are the only variables that it leaves unnamed.

@@ -13,6 +13,7 @@ from .options import WicOptions
 # Scoring uses a steeper curve than training did, moved and with its ends drawn in to keep the scale.
 # Differences among usages of one sense then count for less, which ranks words better.
 SHARPNESS, SHIFT, MARGIN = 2.0, 0.04, 0.06
+WITHOUT_DOWNLOAD = "--model small, which is bundled and needs no download"
 
 
 class AdaptedEncoders:
@@ -66,4 +67,5 @@ def _encoder(adapter: AdapterFile, options: WicOptions) -> TransformerEncoder:
         device=options.device,
         precision=options.precision,
     )
-    return TransformerEncoder(encoder_source(settings["encoder"]), reading, settings["revision"], adapter.path)
+    source = encoder_source(settings["encoder"])
+    return TransformerEncoder(source, reading, settings["revision"], adapter.path, instead=WITHOUT_DOWNLOAD)

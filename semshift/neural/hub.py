@@ -11,10 +11,7 @@ from semshift.domain.console import log
 from semshift.domain.errors import SemshiftError
 from semshift.domain.work import long_work
 from semshift.io.files import is_whole_zip
-
-WEIGHTS = ("model.safetensors", "model-*.safetensors", "pytorch_model.bin")
-SMALL_FILES = ("*.json", "vocab.txt", "merges.txt", "*.model")
-CONNECT_SECONDS = 10
+from semshift.neural.fetching import ANOTHER_MODEL, WEIGHTS, fetch
 
 
 @dataclass(frozen=True)
@@ -23,6 +20,7 @@ class ModelFiles:
     folder: Path
     revision: str
     downloaded: bool = False
+    instead: str = ANOTHER_MODEL
 
     @property
     def config(self) -> dict[str, Any]:
@@ -43,7 +41,7 @@ class ModelFiles:
         damaged = [file for file in self.folder.iterdir() if self.downloaded and _is_damaged(file)]
         for file in damaged:
             log.info("The downloaded %s of %s is damaged.", file.name, self.name)
-            _download(self.name, self.revision, again=file.name)
+            fetch(self.name, self.revision, self.instead, again=file.name)
         return bool(damaged) and not any(map(_is_damaged, damaged))
 
 
@@ -63,7 +61,7 @@ def _is_damaged(file: Path) -> bool:
     return False
 
 
-def locate(name: str, revision: str | None = None) -> ModelFiles:
+def locate(name: str, revision: str | None = None, instead: str = ANOTHER_MODEL) -> ModelFiles:
     """A local folder, or a Hub model: from the cache with no request, else downloaded once."""
     folder = Path(name).expanduser()
     if folder.is_dir():
@@ -73,8 +71,8 @@ def locate(name: str, revision: str | None = None) -> ModelFiles:
         raise SemshiftError(f"there is no folder {name}. Pass --model a folder or a Hugging Face name.")
     if not (cached := _cached(name, revision)):
         with long_work():
-            cached = _download(name, revision)
-    return ModelFiles(name, cached, cached.name, downloaded=True)
+            cached = fetch(name, revision, instead)
+    return ModelFiles(name, cached, cached.name, downloaded=True, instead=instead)
 
 
 def _cached(name: str, revision: str | None) -> Path | None:
@@ -91,25 +89,3 @@ def _cached(name: str, revision: str | None) -> Path | None:
     # A download that was stopped may have left only some of the shards.
     shards = [file.stem.rpartition("-")[2] for file in folder.glob("model-*-of-*.safetensors")]
     return folder if whole and all(int(total) == len(shards) for total in shards) else None
-
-
-def _download(name: str, revision: str | None, again: str | None = None) -> Path:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, snapshot_download
-
-    try:
-        # One request with a short timeout first: the download itself retries for minutes.
-        get_hf_file_metadata(hf_hub_url(name, "config.json", revision=revision), timeout=CONNECT_SECONDS)
-        if again:
-            return Path(hf_hub_download(name, again, revision=revision, force_download=True)).parent
-        log.info("Downloading %s, once.", name)
-        for weights in WEIGHTS:
-            folder = Path(snapshot_download(name, revision=revision, allow_patterns=[*SMALL_FILES, weights]))
-            if any(folder.glob(weights)):
-                return folder
-    except Exception as error:  # The Hub client lets its HTTP library's errors through.
-        reason = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise SemshiftError(
-            f"cannot fetch the model {name} ({reason}). Check the name and the connection, or pass "
-            "--model another encoder, such as FacebookAI/xlm-roberta-base, or a local folder."
-        ) from error
-    raise SemshiftError(f"{name} has no PyTorch weights. Pass --model another encoder.")

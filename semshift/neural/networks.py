@@ -21,14 +21,16 @@ MATRICES = {
     "up": ("intermediate.dense",),
     "down": ("output.dense",),
 }
-PARTS = MATRICES | {"mix_norm": ("attention.output.LayerNorm",), "down_norm": ("output.LayerNorm",)}
+NORMS = {"mix_norm": ("attention.output.LayerNorm",), "down_norm": ("output.LayerNorm",)}
+PARTS = MATRICES | NORMS
 
 
 class Batch:
     """Windows laid end to end, with what is needed to pad them and to pool them."""
 
     def __init__(self, windows: Sequence[Window], device: torch.device) -> None:
-        lengths = torch.tensor([len(window.ids) for window in windows])
+        self.lengths = [len(window.ids) for window in windows]
+        lengths = torch.tensor(self.lengths)
         places = torch.arange(int(lengths.max()))
         filled = places < lengths[:, None]
         self.ids = torch.tensor([subword for window in windows for subword in window.ids])
@@ -65,6 +67,8 @@ class PackedBert:
 
     MATRICES = tuple(MATRICES)
     """Of each layer: those that an adapter can change."""
+    KEPT = tuple(PARTS)
+    """Of each layer: the parts that `weights` holds."""
 
     @staticmethod
     def fits(files: ModelFiles) -> bool:
@@ -101,19 +105,20 @@ class PackedBert:
         # A distilled model ends in a matrix that leads to its teacher's space.
         has_head = config.get("has_head") and depth == config["num_hidden_layers"]
         self.head = read("head.weight").float().to(device) if has_head else None
-        self.weights: dict[str, tuple[Tensor, Tensor]] = {}
-        for layer in range(depth):
-            # Mapped afresh, so that the pages of each layer are let go once it is converted.
-            read = _checkpoint(files)
-            for name, parts in PARTS.items():
-                weight, bias = (
-                    torch.cat([read(f"encoder.layer.{layer}.{part}.{kind}") for part in parts]).float()
-                    for kind in ("weight", "bias")
-                )
-                key = f"{layer}.{name}"
-                if adapter and f"{key}.a" in adapter:
-                    weight.addmm_(adapter[f"{key}.b"].float(), adapter[f"{key}.a"].float())
-                self.weights[key] = weight.to(device, dtype), bias.to(device, dtype)
+        self._files, self._merged = files, adapter or {}
+        keys = [f"{layer}.{name}" for layer in range(depth) for name in self.KEPT]
+        self.weights: dict[str, tuple[Tensor, Tensor]] = {key: self._read(key) for key in keys}
+
+    def _read(self, key: str) -> tuple[Tensor, Tensor]:
+        layer, name = key.split(".")
+        read = _checkpoint(self._files)  # Mapped afresh, so that its pages are let go once they are converted.
+        weight, bias = (
+            torch.cat([read(f"encoder.layer.{layer}.{part}.{kind}") for part in PARTS[name]]).float()
+            for kind in ("weight", "bias")
+        )
+        if f"{key}.a" in self._merged:
+            weight.addmm_(self._merged[f"{key}.b"].float(), self._merged[f"{key}.a"].float())
+        return weight.to(self.device, self.dtype), bias.to(self.device, self.dtype)
 
     def __call__(self, windows: Sequence[Window]) -> Tensor:
         batch = Batch(windows, self.device)
@@ -167,6 +172,8 @@ class PackedBert:
 class Int8Bert(PackedBert):
     """Each matrix is converted as `sample` passes through it. The sample is fixed, so vectors never depend on a run."""
 
+    KEPT = tuple(NORMS)
+
     def __init__(
         self, files: ModelFiles, depth: int, adapter: Mapping[str, Tensor] | None, sample: Sequence[Window]
     ) -> None:
@@ -176,15 +183,21 @@ class Int8Bert(PackedBert):
 
     def project(self, matrix: str, inputs: Tensor) -> Tensor:
         if matrix not in self.converted:
-            self.converted[matrix] = Int8Matrix(*self.weights.pop(matrix), inputs)
+            self.converted[matrix] = Int8Matrix(*self._read(matrix), inputs)
         return self.converted[matrix](inputs)
+
+    def _attend(self, qkv: Tensor, batch: Batch) -> Tensor:
+        # With no gradients, fused attention on one window at a time is faster still, as nothing is padded or copied.
+        windows = qkv[None].unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4).split(batch.lengths, dim=3)
+        attended = [functional.scaled_dot_product_attention(*window)[0].transpose(0, 1) for window in windows]
+        return torch.cat(attended).flatten(1)
 
 
 class AnyEncoder:
     """Every other architecture or file format, through transformers."""
 
     def __init__(self, files: ModelFiles, depth: int, device: torch.device, dtype: torch.dtype) -> None:
-        from transformers import AutoConfig, AutoModel, AutoModelForTextEncoding
+        from transformers import MODEL_FOR_TEXT_ENCODING_MAPPING, AutoConfig, AutoModel, AutoModelForTextEncoding
         from transformers.utils import logging
 
         logging.set_verbosity_error()  # It would list the layers left out on purpose.
@@ -193,7 +206,8 @@ class AnyEncoder:
         config.num_hidden_layers = depth
         if getattr(config, "layer_types", None):
             config.layer_types = config.layer_types[:depth]
-        loader: Any = AutoModelForTextEncoding if config.is_encoder_decoder else AutoModel
+        # AutoModel would give T5 a decoder, even if it was saved without one.
+        loader: Any = AutoModelForTextEncoding if type(config) in MODEL_FOR_TEXT_ENCODING_MAPPING else AutoModel
         self.model = loader.from_pretrained(files.folder, config=config, dtype=dtype, trust_remote_code=False)
         self.model.to(device).eval()
         self.device, self.dtype = device, dtype

@@ -9,10 +9,12 @@ from torch import Tensor, nn
 
 from semshift.domain.console import log, progress
 from semshift.io.checkpoints import Checkpoint
+from semshift.neural.memory import explaining_memory
 
 WARM_UP = 0.05
 
 
+@explaining_memory()
 def optimise(
     model: nn.Module,
     groups: Sequence[Iterable[Tensor]],

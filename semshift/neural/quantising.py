@@ -23,17 +23,23 @@ class Int8Matrix:
         weight = weight * spread
         # Without VNNI the processor adds pairs of products in 16 bits, which full-range weights would overflow.
         vnni = torch.cpu._is_vnni_supported() and torch.backends.cpu.get_cpu_capability() == "AVX512"
-        self.scales = weight.abs().amax(1).clamp(min=1e-12) / (127 if vnni else 63)
+        self.scales = _largest(weight) / (127 if vnni else 63)
         rounded = weight.div_(self.scales[:, None]).round_().to(torch.int8)
         self.packed = torch.ops.onednn.qlinear_prepack(rounded, None)
         self.zeros = torch.zeros(len(weight), dtype=torch.int64)
 
     def __call__(self, inputs: Tensor) -> Tensor:
         inputs = torch.addcmul(self.shift, inputs, self.shrink)
-        steps = torch.maximum(inputs.amax(1, True), -inputs.amin(1, True)).clamp_(min=1e-12) / 127
+        steps = _largest(inputs)[:, None] / 127
         # Unsigned: for signed inputs oneDNN falls back on code that is a thousand times slower.
-        rounded = inputs.mul_(1 / steps).add_(ZERO + 0.5).to(torch.uint8)
+        # By way of int16, which takes half as long as the direct cast.
+        rounded = inputs.mul_(1 / steps).add_(ZERO + 0.5).to(torch.int16).to(torch.uint8)
         products = torch.ops.onednn.qlinear_pointwise(
             rounded, 1.0, ZERO, self.packed, self.scales, self.zeros, None, 1.0, 0, torch.float32, "none", [], ""
         )
         return torch.addcmul(self.bias, products, steps, out=products)
+
+
+def _largest(rows: Tensor) -> Tensor:
+    """Each row's greatest magnitude, without the copy that `abs` makes."""
+    return torch.maximum(rows.amax(1), -rows.amin(1)).clamp_(min=1e-12)

@@ -1,8 +1,10 @@
 """Cutting a window of subwords around each target."""
 
+import json
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from operator import itemgetter
+from pathlib import Path
 from typing import NamedTuple
 
 from tokenizers import Tokenizer
@@ -14,6 +16,8 @@ from semshift.neural.hub import ModelFiles
 CHARACTERS_PER_SUBWORD = 24
 MAX_TARGET_SUBWORDS = 24
 MAX_SUBWORDS = 500
+# A vocabulary that was lower-cased may still have a few stray capitals.
+CASED_SHARE = 0.01
 
 
 class Window(NamedTuple):
@@ -31,7 +35,8 @@ class Subwords:
         else:
             from transformers import AutoTokenizer
 
-            self.tokenizer = AutoTokenizer.from_pretrained(files.folder, trust_remote_code=False).backend_tokenizer
+            loaded = AutoTokenizer.from_pretrained(files.folder, trust_remote_code=False, **_casing(files.folder))
+            self.tokenizer = loaded.backend_tokenizer
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
         # A literal <mask> or </s> in a corpus is text.
@@ -77,6 +82,17 @@ class Subwords:
     def _marker(self, marker: str) -> list[int]:
         own = self.tokenizer.token_to_id(marker)
         return [own] if own is not None else self.tokenizer.encode(marker, add_special_tokens=False).ids
+
+
+def _casing(folder: Path) -> dict[str, bool]:
+    """What a BERT vocabulary shows, if no settings say it. transformers would lower the case, and turn й into и."""
+    vocabulary, settings = folder / "vocab.txt", folder / "tokenizer_config.json"
+    if not vocabulary.exists() or (settings.exists() and "do_lower_case" in json.loads(settings.read_bytes())):
+        return {}
+    pieces = [piece for piece in vocabulary.read_text(encoding="utf-8").split() if not piece.startswith("[")]
+    if sum(piece != piece.lower() for piece in pieces) > CASED_SHARE * len(pieces):
+        return {"do_lower_case": False}
+    return {"strip_accents": False} if any("й" in piece for piece in pieces) else {}
 
 
 def _covering(offsets: list[tuple[int, int]], start: int, end: int) -> tuple[int, int]:

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from semshift.domain.arrays import Vectors
+from semshift.domain.console import counted
 from semshift.domain.errors import SemshiftError
 from semshift.domain.usage import Context, Usage
+from semshift.neural.fetching import ANOTHER_MODEL
 from semshift.neural.hardware import (
     Precision,
     batches_by_length,
@@ -20,6 +22,7 @@ from semshift.neural.hardware import (
     precision_name,
 )
 from semshift.neural.hub import ModelFiles, locate
+from semshift.neural.memory import explaining_memory
 from semshift.plugin.options import Device, Field, Options
 from semshift.text.background import background_lines
 
@@ -55,9 +58,18 @@ class TransformerOptions(Options):
 
 class TransformerEncoder:
     def __init__(
-        self, model: str | Path, options: TransformerOptions, revision: str | None = None, adapter: Path | None = None
+        self,
+        model: str | Path,
+        options: TransformerOptions,
+        revision: str | None = None,
+        adapter: Path | None = None,
+        instead: str = ANOTHER_MODEL,
     ) -> None:
-        """A `Path` is a folder that comes with a plugin. It is known by its name and weights, wherever it lies."""
+        """A `Path` is a folder that comes with a plugin. It is known by its name and weights, wherever it lies.
+
+        `instead` is what the user is told to pass if the download fails.
+        """
+        self.instead = instead
         self.source, self.options, self.revision, self.adapter = model, options, revision, adapter
         self.name = model.name if isinstance(model, Path) else model
         self.window = DEFAULT_WINDOW if options.window is None else options.window
@@ -66,7 +78,7 @@ class TransformerEncoder:
     def files(self) -> ModelFiles:
         if isinstance(self.source, Path):
             return ModelFiles(self.name, self.source, _digest(self.source / "model.safetensors"))
-        return locate(self.name, self.revision)
+        return locate(self.name, self.revision, self.instead)
 
     @cached_property
     def layer(self) -> int:
@@ -77,7 +89,9 @@ class TransformerEncoder:
         # The last layers serve the training task; word meaning is clearest a little below them.
         layer = round(depth * 5 / 6) if self.options.layer is None else self.options.layer
         if not -depth <= layer <= depth:
-            raise SemshiftError(f"{self.name} has {depth} layers. Pass -o layer= a number from 0 to {depth}.")
+            raise SemshiftError(
+                f"{self.name} has {counted(depth, 'layer')}. Pass -o layer= a number from 0 to {depth}."
+            )
         return layer if layer >= 0 else depth + 1 + layer
 
     @cached_property
@@ -125,7 +139,7 @@ class TransformerEncoder:
         network = self._network  # First, since it explains a tokenizer that does not load.
         windows, budget = cut(), BATCH_SUBWORDS[network.device.type]
         batches = list(batches_by_length([len(window.ids) for window in windows], budget))
-        with torch.inference_mode():
+        with explaining_memory(), torch.inference_mode():
             vectors = torch.cat([network([windows[index] for index in batch]) for batch in batches]).cpu().numpy()
         owners = [index for batch in batches for index in batch for _ in windows[index].spans]
         return vectors[np.argsort(owners, kind="stable")]
@@ -151,22 +165,21 @@ class TransformerEncoder:
             raise SemshiftError(f"adapters need a BERT or RoBERTa model in safetensors, and {self.name} is not one.")
         adapter = load_file(self.adapter) if self.adapter else None
         try:
-            subwords = self.subwords
-            if not packed:
-                return AnyEncoder(self.files, self.layer, device, dtype)
-            if dtype == torch.int8 or (self.options.precision == "auto" and has_int8(device)):
-                lines = background_lines()
-                lines = lines[:: len(lines) // CALIBRATION_SENTENCES]
-                sample = subwords.sentences(lines, [[(0, len(line))] for line in lines])
-                return Int8Bert(self.files, self.layer, adapter, sample)
-            return PackedBert(self.files, self.layer, device, dtype, adapter)
-        except MemoryError:
+            with explaining_memory():
+                subwords = self.subwords
+                if not packed:
+                    return AnyEncoder(self.files, self.layer, device, dtype)
+                if dtype == torch.int8 or (self.options.precision == "auto" and has_int8(device)):
+                    lines = background_lines()
+                    lines = lines[:: len(lines) // CALIBRATION_SENTENCES]
+                    sample = subwords.sentences(lines, [[(0, len(line))] for line in lines])
+                    return Int8Bert(self.files, self.layer, adapter, sample)
+                return PackedBert(self.files, self.layer, device, dtype, adapter)
+        except SemshiftError:
             raise
         except Exception as error:  # tokenizers and safetensors raise plain Exception.
             if self.files.mend():
                 return self._network
-            if isinstance(error, SemshiftError):
-                raise
             reason = str(error).strip().partition("\n")[0]
             raise SemshiftError(
                 f"cannot load the model {self.name} ({reason}). Pass --model a whole text encoder."
