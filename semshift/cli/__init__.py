@@ -3,7 +3,6 @@
 Command modules import the API inside their functions, so that `--help` loads none of it.
 """
 
-import atexit
 import errno
 import gc
 import logging
@@ -18,25 +17,31 @@ from typing import Annotated, Any
 import typer
 
 from semshift import __version__
+from semshift.cli.listing import listed_by
 from semshift.cli.output import printable, report_error
 from semshift.domain.console import log
 from semshift.domain.errors import SemshiftError
 from semshift.io.outputs import protecting_inputs
 
-COMMANDS = (
-    "demo ingest rank explain senses usages collocates report serve evaluate similarity neighbours sweep replicate sql "
-    "export info correct retag train plugins periods documents datasets annotation"
-).split()
+TASKS = {
+    "Build a corpus": "demo datasets ingest info documents periods correct retag".split(),
+    "Find and explain change": "rank explain report serve".split(),
+    "Study a word": "usages senses collocates neighbours similarity".split(),
+    "Take the data elsewhere": "sql export".split(),
+    "Check the results": "annotation evaluate replicate".split(),
+    "Train and extend": "train sweep plugins".split(),
+}
+COMMANDS = [name for names in TASKS.values() for name in names]
 """Each is a module here, with a function of its name, or with an `app` of subcommands."""
 
 
 def build_app(names: Iterable[str]) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-    app.callback(invoke_without_command=True)(_root)
+    app.callback(cls=listed_by(TASKS), invoke_without_command=True)(_root)
     for name in names:
         module = import_module(f"{__name__}.{name}")
         if hasattr(module, "app"):
-            app.add_typer(module.app)
+            app.add_typer(module.app, cls=listed_by({}))
         else:
             app.command()(getattr(module, name))
     return app
@@ -63,10 +68,8 @@ class _Notes(logging.Handler):
 
 
 def main() -> None:
-    # Libraries make a million lasting objects. Looking for cycles in them, as they load and at exit, takes a fifth of
-    # a short run.
+    # Libraries make a million lasting objects. Looking for cycles in them as they load slows a short run.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")  # type: ignore[union-attr]
     log.addHandler(_Notes())

@@ -1,6 +1,7 @@
 """The one pymorphy3 analyser of a process."""
 
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from semshift.text.tags import OPENCORPORA, translate
@@ -21,9 +22,11 @@ class Parse(NamedTuple):
 
 @cache
 def analyser() -> Any:
-    from pymorphy3 import MorphAnalyzer, units
+    from pymorphy3 import MorphAnalyzer, dawg, units
     from pymorphy3.lang.ru import DEFAULT_UNITS
 
+    # On Windows, DAWG's own loader cannot open a path that is not ASCII, as under a Cyrillic user name.
+    dawg.WordsDawg.load = lambda words, path: words.frombytes(Path(path).read_bytes())
     # Numbers and Latin are told by shape before the analyser is asked. Guessing by cutting off
     # any prefix is slow, and makes a verb of every loanword that ends like one.
     unused = (
