@@ -1,5 +1,9 @@
-"""word2vec: planted change, and speed beside gensim."""
+"""word2vec: planted change, and speed beside gensim.
 
+w2v.py [planted] [speed] [--words N] [--every N]
+"""
+
+import argparse
 import gzip
 import json
 import random
@@ -8,6 +12,7 @@ from collections import Counter
 
 from harness import DATA, HERE, WORK, cold, corpus_store, report, run, semshift, store
 from semshift.plugins.w2v.options import ModelOptions
+from semshift.plugins.w2v.schedule import schedule_for
 from semshift.plugins.w2v.training import key_expression
 
 from semshift import Corpus
@@ -17,26 +22,24 @@ from razdel_pymorphy import records
 
 PLANTED = 8
 NOUNS = 500
-PLANTED_WORDS = 8_000_000
-EPOCHS = ("-o", "epochs=5")
 
 
-def sample():
-    """Every eighth document of the first two periods."""
-    folder = WORK / "sample"
+def sample(every):
+    """Every so many documents of the first two periods."""
+    folder = WORK / f"sample-{every}"
     if not folder.exists():
         folder.mkdir(parents=True)
-        chosen = [record for record in records(DATA / "corpus") if record["period"] != "post-soviet"][::8]
+        chosen = [record for record in records(DATA / "corpus") if record["period"] != "post-soviet"][::every]
         with gzip.open(folder / "texts.jsonl.gz", "wt", encoding="utf-8", compresslevel=1) as lines:
             lines.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in chosen)
-    return folder, store("sample", folder)
+    return folder, store(folder.name, folder)
 
 
-def planted():
+def planted(size):
     """Deal sentences into two halves. In the second, rename some nouns to others, which so gain a sense."""
     chance = random.Random(0)
     with Corpus(corpus_store()) as corpus:
-        sentences = corpus.sentences("pre-soviet", PLANTED_WORDS)
+        sentences = corpus.sentences("pre-soviet", size)
     counts = Counter(token.lemma for _, tokens in sentences for token in tokens if token.pos == "NOUN")
     nouns = [lemma for lemma, _ in counts.most_common(NOUNS)]
     start = range(20, 300, 280 // PLANTED)
@@ -52,21 +55,21 @@ def planted():
     db.unlink(missing_ok=True)
     for half in "ab":
         semshift("ingest", WORK / f"{half}.txt", "--format", "lines", "--period", half, "--db", db)
-    for measure in ("procrustes", "neighbours"):
-        rows = semshift(
-            "rank", *nouns, "--plugin", "w2v", "-o", f"measure={measure}", "--db", db, "--format", "tsv"
-        ).rows
-        ranks = sorted(rank for rank, row in enumerate(rows, 1) if row["word"] in merges.values())
-        report(
-            f"{measure}: planted nouns in the top {PLANTED} of {NOUNS} {ranks}",
-            sum(rank <= PLANTED for rank in ranks),
-            at_least=PLANTED,
-        )
+    passes = schedule_for(ModelOptions(algorithm="skip-gram"), size // 2).epochs  # Enough at gensim's usual rate.
+    for name, training in {"default": (), f"{passes} usual passes": ("-o", f"epochs={passes}")}.items():
+        for measure in ("procrustes", "neighbours"):
+            options = ("--plugin", "w2v", *training, "-o", f"measure={measure}")
+            rows = semshift("rank", *nouns, *options, "--db", db, "--format", "tsv").rows
+            for column in ("change", "excess"):
+                order = sorted((row for row in rows if row[column]), key=lambda row: -float(row[column]))
+                ranks = [rank for rank, row in enumerate(order, 1) if row["word"] in merges.values()]
+                found = sum(rank <= PLANTED for rank in ranks)
+                report(f"{name}, {measure}, {column}: planted in the top {PLANTED} of {NOUNS} {ranks}", found)
 
 
-def speed():
-    folder, db = sample()
-    ours = semshift("rank", "--plugin", "w2v", *EPOCHS, "--db", cold(db))
+def speed(every):
+    folder, db = sample(every)
+    ours = semshift("rank", "--plugin", "w2v", "--db", cold(db))
     script = run(sys.executable, HERE / "baselines" / "gensim_script.py", folder)
     report(
         f"the usual script ({script.seconds:.0f} s) over rank from a store ({ours.seconds:.0f} s)",
@@ -74,10 +77,10 @@ def speed():
         "x",
         at_least=2,
     )
-    report("rank, repeated", semshift("rank", "--plugin", "w2v", *EPOCHS, "--db", db).seconds, "s")
+    report("rank, repeated", semshift("rank", "--plugin", "w2v", "--db", db).seconds, "s")
     with Corpus(db) as corpus:
         corpus.write_lines(WORK / "lemmas.txt", "pre-soviet", key_expression(ModelOptions()))
-    ours = semshift("train", "w2v", "-o", "periods=pre-soviet", *EPOCHS, "--db", cold(db))
+    ours = semshift("train", "w2v", "-o", "periods=pre-soviet", "-o", "epochs=5", "--db", cold(db))
     gensim = run(sys.executable, HERE / "baselines" / "gensim_corpus_file.py", WORK / "lemmas.txt")
     report(
         f"train ({ours.seconds:.1f} s) over gensim's corpus_file ({gensim.seconds:.1f} s)",
@@ -88,5 +91,12 @@ def speed():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("planted", "speed"):
-        {"planted": planted, "speed": speed}[part]()
+    parser = argparse.ArgumentParser()
+    parser.add_argument("parts", nargs="*", default=["planted", "speed"])
+    parser.add_argument("--words", type=int, default=8_000_000, help="Of the text in which change is planted.")
+    parser.add_argument("--every", type=int, default=8, help="Time one document in so many.")
+    given = parser.parse_args()
+    if "planted" in given.parts:
+        planted(given.words)
+    if "speed" in given.parts:
+        speed(given.every)

@@ -10,6 +10,7 @@ from gensim.models import KeyedVectors, Word2Vec
 from scipy.spatial.distance import cosine
 from scipy.stats import spearmanr
 from semshift.plugins.w2v.options import ModelOptions
+from semshift.plugins.w2v.schedule import Schedule, schedule_for
 from semshift.plugins.w2v.training import key_expression
 from worlds import SMALL, TOPICS, invented
 
@@ -86,6 +87,37 @@ def test_stopped_training_resumes_from_its_last_epoch(demo, monkeypatch):
     assert train(db) == whole
     assert (len(rates), rates[2]) == (SMALL["epochs"] + 1, rates[3])
     assert list(Path().glob("*.cache/*.checkpoint*")) == []
+
+
+def test_training_needs_no_ascii_path(planted, monkeypatch):
+    def as_on_windows(model, **settings):
+        assert settings.get("corpus_file", "").isascii(), "gensim would wait for ever"
+        return real(model, **settings)
+
+    real = Word2Vec.train
+    monkeypatch.setattr(Word2Vec, "train", as_on_windows)
+    monkeypatch.setattr("tempfile.tempdir", str(write("Иван/file", "").parent.absolute()))
+    assert semshift.rank(None, "w2v", db=shutil.copy(planted, "s.duckdb"), options=SMALL).rows[0].word == "свалка"
+
+
+def test_training_follows_its_schedule(planted, monkeypatch):
+    def noted(model, **settings):
+        passes.append((settings["start_alpha"], model.sample, np.abs(model.wv.vectors).max() * model.vector_size))
+
+    passes = []
+    monkeypatch.setattr(Word2Vec, "train", noted)
+    monkeypatch.setattr("semshift.plugins.w2v.training.schedule_for", lambda *_: Schedule(2, 0.07, 0.003, 10))
+    options = {"size": 16, "min_words": 1000, "periods": "soviet"}
+    semshift.train("w2v", options=options, db=shutil.copy(planted, "s.duckdb"))
+    assert (len(passes), passes[0]) == (2, pytest.approx((0.07, 0.003, 10), rel=0.05))
+
+
+def test_a_small_text_is_learned_faster_unless_the_passes_are_given():
+    small, large = (schedule_for(ModelOptions(), words) for words in (500_000, 50_000_000))
+    assert (small.epochs, small.rate > large.rate, small.spread > large.spread) == (large.epochs, True, True)
+    gensim = Word2Vec()
+    assert schedule_for(ModelOptions(epochs=3), 500_000) == (3, gensim.alpha, gensim.sample, 1)
+    assert schedule_for(ModelOptions(algorithm="skip-gram"), 500_000) == (20, gensim.alpha, gensim.sample, 1)
 
 
 def test_too_little_text_is_said_not_scored(demo):

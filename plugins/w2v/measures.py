@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semshift import SemshiftError, Word
-from semshift.kit import Floats, Vectors, WordVectors, unit_length
+from semshift.kit import Floats, Vectors, WordVectors, counted, unit_length
 
 from .options import W2vOptions
 
@@ -23,7 +23,8 @@ class Spaces:
         shared = [(row, other) for key, row in before.rows.items() if (other := after.find(*key)) is not None]
         if len(shared) < MIN_SHARED:
             raise SemshiftError(
-                f"the two periods' vectors share {len(shared)} words, too few to compare. Pass models with like keys."
+                f"the two periods' vectors share {counted(len(shared), 'word')}, too few to compare. "
+                "Pass models with like keys."
             )
         self.shared = np.array(sorted(shared, key=max)).T
         self.units = [

@@ -18,7 +18,7 @@ class ModelOptions(Options):
     window: int = Field(5, ge=1, description="Words on each side.")
     min_count: int = Field(5, ge=1, description="Rarer words get no vector.")
     epochs: int | None = Field(
-        None, ge=1, description="Passes over the text. Default: 5, and up to 20 for a small one."
+        None, ge=1, description="Passes over the text, at gensim's usual rate. Default: chosen for its size."
     )
     input: Literal["lemmas", "forms"] = Field("lemmas", description="What is given a vector.")
     drop_stop_words: bool = Field(

@@ -14,6 +14,7 @@ from semshift.kit import (
     TooLittleText,
     WordVectors,
     cache_key,
+    counted,
     is_whole_zip,
     log,
     long_work,
@@ -23,9 +24,11 @@ from semshift.kit import (
 )
 
 from .options import ModelOptions, TrainedOptions, TrainingOptions
+from .schedule import schedule_for
 
 STOP_WORDS = "ADP AUX CCONJ DET INTJ PART PRON SCONJ".split()
-ENOUGH_WORDS = 40_000_000
+VERSION = 2
+"""Raise it when a change here changes vectors, so that kept ones are not used."""
 REPEATABLE_WORDS = 1_000_000
 """Below this, training takes seconds on one thread, which gives the same vectors every time."""
 
@@ -35,12 +38,12 @@ def vectors_for(corpus: Corpus, period: str | None, options: TrainedOptions) -> 
     words = corpus.sizes[period] if period else sum(corpus.sizes.values())
     if words < options.min_words:
         raise TooLittleText(
-            f"{name} has {words:,} words, too few for word2vec, which needs {options.min_words:,}. "
+            f"{name} has {counted(words, 'word')}, too few for word2vec, which needs {options.min_words:,}. "
             "Add texts, or use pretrained vectors or another plugin."
         )
     if kept := kept_vectors(corpus, period, options):
         return kept
-    log.info(f"Training word2vec on {name} ({words:,} words). It is kept until the store changes.")
+    log.info(f"Training word2vec on {name} ({counted(words, 'word')}). It is kept until the store changes.")
     path = _kept_in(corpus, period, options)
     checkpoint = path.with_suffix(".checkpoint.npz")
     vectors = _train(corpus, period, options, words, checkpoint)
@@ -60,7 +63,7 @@ def kept_vectors(corpus: Corpus, period: str | None, options: ModelOptions) -> W
 
 
 def _kept_in(corpus: Corpus, period: str | None, options: ModelOptions) -> Path:
-    key = cache_key(options.model_dump(include=set(ModelOptions.model_fields)))
+    key = cache_key(VERSION, options.model_dump(include=set(ModelOptions.model_fields)))
     return corpus.cache_file("w2v", period, f"{key.hex()}.npz")
 
 
@@ -104,19 +107,18 @@ def key_expression(options: ModelOptions) -> str:
 def _train(corpus: Corpus, period: str | None, options: TrainedOptions, words: int, checkpoint: Path) -> WordVectors:
     from gensim.models import Word2Vec
 
-    # Five passes over a small corpus leave vectors that tell little but frequency.
-    epochs = options.epochs or min(20, max(5, round(ENOUGH_WORDS / words)))
+    schedule = schedule_for(options, words)
     model = Word2Vec(
         sg=options.algorithm == "skip-gram",
         vector_size=options.size,
         window=options.window,
         min_count=options.min_count,
-        sample=0 if options.drop_stop_words else 1e-3,
+        alpha=schedule.rate,
+        sample=schedule.subsampling,
         seed=options.training_seed,
         workers=options.workers or (1 if words < REPEATABLE_WORDS else os.cpu_count()),
     )
     with tempfile.TemporaryDirectory() as folder:
-        # gensim reads a file on every core; from an iterator, one thread feeds them all.
         lines = Path(folder, "lines.txt")
         counts = corpus.write_lines(
             lines, period, key_expression(options), shortest=2 if options.drop_stop_words else 1
@@ -124,17 +126,23 @@ def _train(corpus: Corpus, period: str | None, options: TrainedOptions, words: i
         kept = {key: count for key, count in sorted(counts.items()) if count >= options.min_count}
         if len(kept) < 2:
             raise TooLittleText(
-                f"{period or 'the store'} has next to no words that occur {options.min_count} times. "
+                f"{period or 'the store'} has next to no words that occur {counted(options.min_count, 'time')}. "
                 "Lower -o min_count."
             )
         model.build_vocab_from_freq(kept)
+        model.wv.vectors *= schedule.spread
         with long_work():
-            _run_epochs(model, lines, counts.total(), epochs, checkpoint)
+            _run_epochs(model, lines, counts.total(), schedule.epochs, checkpoint)
     return WordVectors(model.wv.index_to_key, model.wv.vectors)
 
 
 def _run_epochs(model: Any, lines: Path, words: int, epochs: int, checkpoint: Path) -> None:
     """One at a time, each with its own seed and stretch of the falling rate, so that a stopped run can resume."""
+    from gensim.models.word2vec import LineSentence
+
+    # gensim's own reader runs on every core, where an iterator has one thread feed them all. But on Windows that
+    # reader cannot open a path that is not ASCII, and waits for its end for ever.
+    text = {"corpus_file": str(lines)} if str(lines).isascii() else {"corpus_iterable": LineSentence(str(lines))}
     done, saving = 0, Checkpoint(checkpoint)
     if saving.is_whole():
         with np.load(checkpoint) as saved:
@@ -145,7 +153,7 @@ def _run_epochs(model: Any, lines: Path, words: int, epochs: int, checkpoint: Pa
         for epoch in range(done, epochs):
             first, last = rates[epoch : epoch + 2]
             model.random.seed([model.seed, epoch])
-            model.train(corpus_file=str(lines), total_words=words, epochs=1, start_alpha=first, end_alpha=last)
+            model.train(**text, total_words=words, epochs=1, start_alpha=first, end_alpha=last)
             bar.update()
             if epoch + 1 < epochs:
                 saving.save_if_due(partial(np.savez, done=epoch + 1, inputs=model.wv.vectors, outputs=model.syn1neg))
