@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 DEFAULT_WINDOW = 16
 # A CPU is quickest on batches that stay in its cache.
 BATCH_SUBWORDS = {"cpu": 768, "cuda": 16_384, "mps": 4_096}
-VERSION = 3
+VERSION = 4
 """Raise it when a change here changes vectors, so that cached ones are not used."""
 CALIBRATION_SENTENCES = 12
 
