@@ -1,4 +1,4 @@
-"""Every row of the first paper, by `semshift replicate`, with stand-ins for its models."""
+"""Every row of the aryzhova team, by `semshift replicate`, with stand-ins for its models."""
 
 from collections import defaultdict
 

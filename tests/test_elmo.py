@@ -168,6 +168,10 @@ def test_an_exported_student_computes_what_it_was_trained_to():
     ids = character_ids([SENTENCE_START, *tokens, SENTENCE_END], distil.MAX_CHARACTERS, distil.MAX_CHARACTERS)
     expected = student(student.embed(ids)[:, None], torch.arange(1, len(tokens) + 1))
     assert torch.allclose(elmo.apply_head(elmo.layers(whole([tokens]))), expected, atol=1e-4)
+    resumed = distil.Student(8)
+    resumed.resume(archive.Archive("student.zip"))
+    before, after = student.export(), resumed.export()
+    assert [name for name in before if not np.array_equal(before[name], after[name])] == ["head/W_1", "head/b_1"]
 
 
 def test_the_compact_model_works_offline_and_names_itself(cli, demo):
@@ -181,9 +185,9 @@ def test_the_compact_model_works_offline_and_names_itself(cli, demo):
     assert COMPACT.stat().st_size < 15e6
 
 
-def test_a_compact_elmo_is_distilled_from_a_store(base, demo):
+def test_a_compact_elmo_is_distilled_from_a_store(demo):
     db = shutil.copy(demo, "store.duckdb")
-    model = semshift.train("elmo", db=db, options={"words": 1500, "epochs": 1})
+    model = semshift.train("elmo", db=db, options={"words": 1500, "epochs": 1, "teacher_model": "small"})
     assert all(
         change > 0 for change in changes(semshift.rank(WORDS[:3], "elmo", model=str(model), db=db, **ENDS)).values()
     )

@@ -1,21 +1,22 @@
 import random
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import ENDS, WORDS, jsonl, shifted_in_top_ten, write
+from conftest import ENDS, SHIFTED, WORDS, jsonl, shifted_in_top_ten, write
 from safetensors.numpy import load_file
 from semshift.plugins.wic import fit
-from semshift.plugins.wic.adapter import AdapterFile, adapter_names
+from semshift.plugins.wic.adapter import MODELS, AdapterFile, adapter_names
 from semshift.plugins.wic.examples import read_examples
-from semshift.plugins.wic.options import RECIPES, TrainingOptions
+from semshift.plugins.wic.options import RECIPES, StudentOptions, TrainingOptions
 from semshift.plugins.wic.teaching import taught_groups
 
 import semshift
 from semshift.domain.arrays import unit_length
 from semshift.domain.settings import Settings
 from semshift.io import checkpoints
-from semshift.kit import Context
+from semshift.kit import Context, TransformerEncoder, TransformerOptions, prepare_lessons
 
 
 def test_labelled_files_are_read_without_the_excluded_words(labelled):
@@ -137,3 +138,34 @@ def test_a_disguised_target_is_a_form_of_its_word():
     )
     seen = {fit._disguise(context, "спутник", 0.5, chance).target for _ in range(200)}
     assert {form.lower() for form in seen} == {"спутник", "спутником", "спутниками"} < seen
+
+
+def test_the_small_model_is_in_the_package_and_finds_the_shifts(cli, demo):
+    ends = ("--from", "pre-soviet", "--to", "post-soviet", "--format", "tsv")
+    result = cli("rank", *WORDS, "--model", "small", "--db", demo, *ends, HF_HUB_OFFLINE="1", HF_HOME="empty")
+    assert len({row["word"] for row in result.rows[:10]} & set(SHIFTED)) >= 8
+    assert "model:student@" in result.err
+    assert sum(file.stat().st_size for file in (MODELS / "small.safetensors", *(MODELS / "student").iterdir())) < 40e6
+
+
+def test_a_student_learns_its_teacher_and_loads_like_any_encoder(demo):
+    db, origin = shutil.copy(demo, "store.duckdb"), str(MODELS / "student")
+    options = {
+        "encoder": origin,
+        "layers": 1,
+        "teacher_model": "small",
+        "words": 1500,
+        "exclude": str(write("w.txt", "река")),
+    }
+    lessons = prepare_lessons(semshift.Job([], None, Settings(db=db)), StudentOptions(**options))
+    assert not any(one.text[start:end].lower() == "река" for one in lessons.sentences for start, end in one.spans)
+
+    def agreement(epochs):
+        folder = semshift.train("student", output=f"after-{epochs}", db=db, options=options | {"epochs": epochs})
+        encoder = TransformerEncoder(str(folder), TransformerOptions(layer=1))
+        vectors = encoder.encode_words(
+            [one.text for one in lessons.sentences], [one.spans for one in lessons.sentences]
+        )
+        return (unit_length(vectors) * lessons.vectors).sum(1).mean()
+
+    assert 0.5 < agreement(1) < agreement(4)

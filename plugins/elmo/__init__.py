@@ -1,15 +1,12 @@
-"""The first paper's main scorer: the distance between a word's ELMo vectors."""
+"""The aryzhova team's main scorer: the distance between a word's ELMo vectors."""
 
 from pathlib import Path
 
-from semshift import Field, Job, Register, RegisterTrainer, UsageScorer, hookimpl
-from semshift.kit import LessonOptions, log
+from semshift import Job, Register, RegisterTrainer, UsageScorer, hookimpl
+from semshift.kit import log
 
 from .encoder import ElmoEncoder, ElmoOptions
-
-
-class TrainingOptions(LessonOptions):
-    epochs: int = Field(4, ge=1, description="Passes of the student over the text.")
+from .options import TrainingOptions
 
 
 def build(options: ElmoOptions) -> UsageScorer:
@@ -24,7 +21,7 @@ def train(job: Job, options: TrainingOptions) -> Path:
     """Distil a compact ELMo from a transformer, on the store's texts."""
     from .distil import distil
 
-    return distil(job, options, options.epochs)
+    return distil(job, options)
 
 
 @hookimpl

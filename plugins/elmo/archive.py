@@ -53,7 +53,7 @@ class Archive:
 
     @property
     def defaults(self) -> dict[str, Any]:
-        """How to read the model: as its archive says, else as the first paper does."""
+        """How to read the model: as its archive says, else as the aryzhova team does."""
         lemmas = self.name == "rusvectores-lemmas"
         return PAPER_DEFAULTS | ({"input": "lemmas"} if lemmas else {}) | self.options.get("semshift", {})
 

@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from semshift import Job
+from semshift import Job, SemshiftError
 from semshift.kit import (
     Imitation,
     Lesson,
-    LessonOptions,
     Lessons,
     cache_key,
     choose_training_hardware,
@@ -23,8 +22,9 @@ from semshift.kit import (
     prepare_lessons,
 )
 
-from .archive import write_archive
+from .archive import Archive, write_archive
 from .network import PADDING, SENTENCE_END, SENTENCE_START, Form, byte_length, character_ids, lstm_name
+from .options import TrainingOptions
 
 # Widths are in bytes, two to a Cyrillic letter.
 FILTERS = [[4, 64], [6, 192], [8, 256], [10, 256], [14, 256]]
@@ -33,6 +33,9 @@ WIDTH, LAYERS, HEAD = 256, 2, 512
 BATCH_TOKENS = 2_000
 LEARNING_RATE = 2.5e-3
 CONTEXT = 20
+# PyTorch orders the gates i, f, j, o, and adds nothing to the forget gate.
+GATES = torch.arange(4 * WIDTH).view(4, WIDTH)[[0, 2, 1, 3]].flatten()
+FORGET_BIAS = torch.tensor([0.0, 1, 0, 0]).repeat_interleave(WIDTH)
 
 
 class Student(nn.Module):
@@ -76,9 +79,38 @@ class Student(nn.Module):
 
     def export(self) -> dict[str, NDArray[np.float16]]:
         """The weights under the names and in the layouts of the original format."""
+        named = self._views()
+        for place, lstm in enumerate(self.lstms):
+            from_input, from_state, input_bias, state_bias = (weight.detach() for weight in lstm.parameters())
+            name, bias = lstm_name(*divmod(place, LAYERS)), input_bias + state_bias - FORGET_BIAS.to(input_bias)
+            named |= {f"{name}/W_0": torch.cat([from_input, from_state], 1)[GATES].T, f"{name}/B": bias[GATES]}
+        return {name: weight.detach().cpu().half().contiguous().numpy() for name, weight in named.items()}
+
+    @torch.no_grad()
+    def resume(self, archive: Archive) -> None:
+        """Take an exported student's weights, but for its last matrix, which led to another teacher's space."""
+        import h5py
+
+        shape = describe("")
+        if any(archive.options[part] != shape[part] for part in ("char_cnn", "lstm")):
+            raise SemshiftError(f"{archive.name} is not a compact ELMo. Pass -o start= one from `semshift train elmo`.")
+        with archive.weights_file() as path, h5py.File(path) as file:
+            for name, view in self._views().items():
+                if name not in ("head/W_1", "head/b_1"):
+                    view.copy_(torch.from_numpy(file[name][()]))
+            for place, lstm in enumerate(self.lstms):
+                from_input, from_state, input_bias, state_bias = lstm.parameters()
+                weights, bias = (
+                    torch.from_numpy(file[f"{lstm_name(*divmod(place, LAYERS))}/{part}"][()]) for part in ("W_0", "B")
+                )
+                from_input[:], from_state[:] = weights.T[GATES].chunk(2, 1)
+                input_bias[:], state_bias[:] = bias[GATES], FORGET_BIAS
+
+    def _views(self) -> dict[str, Tensor]:
+        """All but the LSTMs, as the original format lays them out, over the same memory."""
         named: dict[str, Any] = {"char_embed": self.characters.weight[1:]}
-        for place, ((width, count), layer) in enumerate(zip(FILTERS, self.filters, strict=True)):
-            weight = layer.get_parameter("weight").T.reshape(1, width, CHARACTER_SIZE, count)
+        for place, ((width, _), layer) in enumerate(zip(FILTERS, self.filters, strict=True)):
+            weight = layer.get_parameter("weight").T.unflatten(0, (1, width, CHARACTER_SIZE))
             named |= {f"CNN/W_cnn_{place}": weight, f"CNN/b_cnn_{place}": layer.bias}
         linears = {
             "CNN_high_0/{}_carry": self.carry,
@@ -89,22 +121,14 @@ class Student(nn.Module):
         }
         for pattern, linear in linears.items():
             named |= {pattern.format("W"): linear.weight.T, pattern.format("b"): linear.bias}
-        # PyTorch orders the gates i, f, j, o, and adds nothing to the forget gate.
-        order = torch.arange(4 * WIDTH).view(4, WIDTH)[[0, 2, 1, 3]].flatten()
-        for place, lstm in enumerate(self.lstms):
-            from_input, from_state, input_bias, state_bias = (weight.detach() for weight in lstm.parameters())
-            bias = input_bias + state_bias
-            bias[WIDTH : 2 * WIDTH] -= 1
-            name = lstm_name(*divmod(place, LAYERS))
-            named |= {f"{name}/W_0": torch.cat([from_input, from_state], 1)[order].T, f"{name}/B": bias[order]}
-        return {name: weight.detach().cpu().half().contiguous().numpy() for name, weight in named.items()}
+        return named
 
 
-def distil(job: Job, options: LessonOptions, epochs: int) -> Path:
+def distil(job: Job, options: TrainingOptions) -> Path:
     output = job.output or Path("elmo.zip")
     lessons = prepare_lessons(job, options)
     checkpoint = lessons.folder / f"elmo-{cache_key(lessons.lemmas.tobytes(), options.model_dump()).hex()}.pt"
-    student = fit(lessons, options, epochs, checkpoint)
+    student = fit(lessons, options, checkpoint)
     write_archive(output, describe(lessons.teacher), student.export())
     checkpoint.unlink(missing_ok=True)
     return output
@@ -126,16 +150,19 @@ def describe(teacher: str) -> dict[str, Any]:
     }
 
 
-def fit(lessons: Lessons, options: LessonOptions, epochs: int, checkpoint: Path) -> Student:
+def fit(lessons: Lessons, options: TrainingOptions, checkpoint: Path) -> Student:
     torch.manual_seed(options.seed)
     device, dtype = choose_training_hardware(options.device)
-    student = Student(lessons.vectors.shape[1]).to(device)
+    student = Student(lessons.vectors.shape[1])
+    if options.start:
+        student.resume(Archive(options.start))
+    student.to(device)
     sentences = [lesson._replace(forms=list(map(fold, lesson.forms))) for lesson in lessons.sentences]
     vocabulary = sorted({form for lesson in sentences for form in lesson.forms})
     forms: list[Form] = [SENTENCE_START, SENTENCE_END, *sorted(vocabulary, key=byte_length)]
     numbers = {form: number for number, form in enumerate(forms)}
     characters = character_ids(forms, MAX_CHARACTERS, MAX_CHARACTERS).to(device)
-    batches = _batches(sentences, epochs, options.seed)
+    batches = _batches(sentences, options.epochs, options.seed)
     imitation = Imitation(lessons.vectors, lessons.lemmas, lessons.weights)
 
     def loss(step: int) -> Tensor:

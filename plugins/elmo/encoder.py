@@ -1,4 +1,4 @@
-"""Usage vectors from ELMo, in every variant of the first paper."""
+"""Usage vectors from ELMo, in every variant of the aryzhova team."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property

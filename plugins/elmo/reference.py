@@ -1,4 +1,4 @@
-"""The same layers from simple-elmo, the library that the first paper used."""
+"""The same layers from simple-elmo, the library that the aryzhova team used."""
 
 import json
 import logging

@@ -1,4 +1,4 @@
-"""The first paper's best model: a ridge regression from other scorers' scores to COMPARE."""
+"""The aryzhova team's best model: a ridge regression from other scorers' scores to COMPARE."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""The first paper's RuBERT scorer, on any Hugging Face encoder."""
+"""The aryzhova team's RuBERT scorer, on any Hugging Face encoder."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar

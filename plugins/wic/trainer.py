@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from semshift import Job, SemshiftError
-from semshift.kit import PackedBert, TransformerEncoder, TransformerOptions, cache_key, log, read_lemmas
+from semshift.kit import PackedBert, TransformerEncoder, TransformerOptions, cache_key, counted, log, read_lemmas
 
 from .adapter import encoder_source, save_adapter
 from .examples import is_held_out, read_examples
@@ -31,7 +31,7 @@ def train_adapter(job: Job, options: TrainingOptions) -> Path:
         raise SemshiftError(
             f"{options.encoder} is not a BERT or RoBERTa model in safetensors. Pass -o encoder= one that is."
         )
-    log.info(f"Training on {len(pairs):,} judged pairs and the senses of {len(senses):,} words.")
+    log.info(f"Training on {counted(len(pairs), 'judged pair')} and the senses of {counted(len(senses), 'word')}.")
     taught = taught_groups(job, options, excluded) if options.teacher else []
     # Named by all that the run depends on, so that it resumes only itself.
     run = cache_key(files.revision, options.model_dump(exclude={"device"}), pairs, senses, taught).hex()[:12]

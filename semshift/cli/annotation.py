@@ -5,7 +5,7 @@ from typer import Argument, Option, Typer
 
 from semshift.cli import arguments as shared
 from semshift.cli.output import Format, print_rows
-from semshift.domain.console import log
+from semshift.domain.console import counted, log
 from semshift.domain.errors import SemshiftError
 from semshift.domain.subcorpus import Subcorpus
 
@@ -33,7 +33,7 @@ def export(
     if not (listed := shared.gather_words(words, words_file)):
         raise SemshiftError("give the words to export, or --words FILE.")
     files = export_usages(listed, output, periods=periods or (), limit=limit, seed=seed, db=db, subcorpus=subcorpus)
-    log.info("Wrote the usages of %d words in %s", len(files), output)
+    log.info("Wrote the usages of %s in %s", counted(len(files), "word"), output)
 
 
 @app.command()

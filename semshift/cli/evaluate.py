@@ -10,7 +10,7 @@ from semshift.domain.errors import SemshiftError
 from semshift.domain.settings import RankSettings
 
 
-@shared.expanded(without=("model", "pos", "every", *shared.SEARCH))
+@shared.expanded(without=("model", "pos", "every", "excepted", *shared.SENSES, *shared.SEARCH))
 def evaluate(
     gold: Annotated[
         Path, Argument(help="RuShiftEval or RuSemShift scores; or RUSSE's word1,word2,sim, or its folder.")

@@ -9,19 +9,7 @@ from semshift.domain.console import log
 from semshift.domain.settings import RankSettings
 
 
-@shared.expanded(
-    without=(
-        "model",
-        "options",
-        "pos",
-        "every",
-        "max_usages",
-        "min_usages",
-        "load_plugins",
-        *shared.SEARCH,
-        *shared.WORKERS,
-    )
-)
+@shared.expanded(only=("from_period", "to_period", "seed", "db"))
 def replicate(
     gold: Annotated[Path, Argument(help="RuShiftEval or RuSemShift scores.")],
     elmo_tokens: Annotated[str, Option(metavar="MODEL", help="The ELMo that reads tokens.")] = "rusvectores-tokens",
@@ -36,7 +24,7 @@ def replicate(
     *,
     settings: RankSettings,
 ) -> None:
-    """Run every row of the first paper's tables, and print ours beside the published figures."""
+    """Run the aryzhova team's tables, and print ours beside theirs."""
     from semshift.evaluation import paper
 
     models = {"elmo_tokens": elmo_tokens, "elmo_lemmas": elmo_lemmas, "bert": bert, "w2v": w2v, "ridge": ridge}

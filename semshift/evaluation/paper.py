@@ -1,4 +1,4 @@
-"""Every row of the first paper's tables, run on a store and set beside its published figure."""
+"""Every row of the aryzhova team's tables, run on a store and set beside its published figure."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace

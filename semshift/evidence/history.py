@@ -233,8 +233,9 @@ def tell_history(timeline: Timeline, word: Word, labelling: Labelling, is_saved:
     notes += _dominated(timeline, labelling, places, [entry.name for entry in entries[:-1]], columns)
     by_period = dict(zip(periods, totals.tolist(), strict=False))
     flags = labelling.is_sample, is_saved, [shift.sides for shift in shifts[0]]
+    listed = [sense for sense in senses[:-1] if sense.count or sense.origin != "phrase"]
     return History(
-        word, senses[:-1], senses[-1], by_period, missing, *flags, labelling.method, str(corpus.subcorpus or ""), notes
+        word, listed, senses[-1], by_period, missing, *flags, labelling.method, str(corpus.subcorpus or ""), notes
     )
 
 

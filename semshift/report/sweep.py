@@ -1,4 +1,4 @@
-"""The second paper's plots: each track's score against vector size and against window."""
+"""Kutuzov and Andreev's plots: each track's score against vector size and against window."""
 
 from collections.abc import Sequence
 from pathlib import Path

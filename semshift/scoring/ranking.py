@@ -9,7 +9,7 @@ from itertools import product
 from typing import NamedTuple
 
 from semshift import __version__
-from semshift.domain.console import log
+from semshift.domain.console import counted, log
 from semshift.domain.errors import SemshiftError
 from semshift.domain.periods import Pair
 from semshift.domain.settings import DEFAULT_SCORER, RankSettings, taking_keywords
@@ -150,7 +150,7 @@ def rank_in(
         model = getattr(loaded.scorer, "model", None) if present else None
     screened = len(found)
     if searching and len(scored := {word for word, _ in scores}) < screened:
-        log.info(f"Screened {screened:,} words. These are the {len(scored):,} leaders, and q allows for them all.")
+        log.info(f"Screened {screened:,} words, and kept {counted(len(scored), 'leader')}. q allows for them all.")
         found = [one for one in found if one.word in scored]
     rows = _ordered(_corrected(_rows(found, pairs, scores), screened - len(found)), pairs, searching)
     options = loaded.options.model_dump(mode="json", exclude={"model"} if model else None) | loaded.shared_options

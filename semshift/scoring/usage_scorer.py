@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
-from semshift.domain.console import progress
+from semshift.domain.console import counted, progress
 from semshift.domain.settings import DEFAULT_USAGES
 from semshift.domain.words import Word
 from semshift.plugin.options import Field, GenreOptions, Options
@@ -69,7 +69,8 @@ class UsageScorer:
         options = _usage_options(request.options)
         choice = Choice(options.names, options.duplicates, options.marked_only)
         size = max(1, USAGES_PER_ROUND // (limit * len(request.periods)))
-        with progress(f"{'Screening' if screening else 'Scoring'} {len(words):,} words", len(words), "words") as bar:
+        title = f"{'Screening' if screening else 'Scoring'} {counted(len(words), 'word')}"
+        with progress(title, len(words), "words") as bar:
             bar.bar_format = "{l_bar}{bar}| {elapsed} so far, {remaining} left"
             for some in (words[start : start + size] for start in range(0, len(words), size)):
                 sampler = Sampler(corpus.witnesses, some, request.periods, request.settings.seed, choice)

@@ -13,7 +13,8 @@ SHARPNESS = 4.5
 """Log odds gained by being nearer to one sense than to another, by the distance between two like usages."""
 FAR = 0.66
 """A usage is `other` if it is only so close to any sense, as a part of how close like usages are."""
-PRIOR_WEIGHT = 0.5
+CLUSTER_PRIOR, OTHER_PRIOR = 0.2, 0.1
+"""A large cluster gains little by its size, or it would drain small ones. A sense that marks define gains in full."""
 MARK_USAGES = 4
 """A mark holds its sense in place as so many usages would."""
 TRUST = 0.05
@@ -71,7 +72,7 @@ def _settle(
     members, handicaps = seeds, np.append(np.zeros(first), ~grows * (1 - scale))
     for _ in range(ROUNDS if grows.any() else 1):
         closeness = _closeness(units, members, scale)
-        chances = _chances(closeness - handicaps, members.sum(0), scale)
+        chances = _chances(closeness - handicaps, members.sum(0), first, scale)
         taken = (chances[:, first:-1] * free * grows).astype(np.float32)
         members = np.hstack([seeds[:, :first] * (1 - taken.sum(1, keepdims=True)), seeds[:, first:] + taken])
     return members, closeness, chances
@@ -92,10 +93,11 @@ def _closeness(units: Vectors, members: Vectors, scale: float) -> Floats:
     return np.where(sizes - members > 1e-3, means, scale) / np.sqrt(np.maximum(within, 0.05), dtype=np.float64)
 
 
-def _chances(closeness: Floats, sizes: Vectors, scale: float) -> Floats:
+def _chances(closeness: Floats, sizes: Vectors, first: int, scale: float) -> Floats:
     """For each centre, and last for none of them."""
     far = np.full((len(closeness), 1), FAR * scale**0.5)
-    priors = np.append(np.log(np.maximum(sizes, 1e-6) / max(sizes.sum(), 1)), np.log(0.1))
-    odds = SHARPNESS / (1 - scale) * np.hstack([closeness, far]) + PRIOR_WEIGHT * priors
+    priors = np.log(np.maximum(sizes, 1e-6) / max(sizes.sum(), 1))
+    priors[:first] *= CLUSTER_PRIOR
+    odds = SHARPNESS / (1 - scale) * np.hstack([closeness, far]) + np.append(priors, np.log(OTHER_PRIOR))
     chances = np.exp(odds - odds.max(1, keepdims=True))
     return chances / chances.sum(1, keepdims=True)

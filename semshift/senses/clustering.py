@@ -4,17 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from semshift.domain.arrays import Ints, Vectors, unit_length
+from semshift.domain.arrays import Ints, Mask, Vectors, unit_length
 
 LEAVES = 10
 FEWEST_USAGES, LEAST_SHARE = 3, 0.015
-ALIKE = 0.83
+ALIKE = 0.81
 """Two clusters are one if their usages are this alike, as a part of how alike each one's own are."""
 DICTIONARY_SAY = 0.08
 """That much further they stay apart if a dictionary has a sense for each, and half as much they join if it has one."""
 CLEAR_PREFERENCE, LEAST_RESEMBLANCE = 0.08, 0.5
 ANCHOR_USAGES = 3
 """A dictionary's sense pulls its cluster as so many usages would."""
+ALIGNED, RIVALRY, PART_SHARE = 0.35, 0.85, 0.1
+"""A cluster is parted if it is near two senses, and its halves differ in much the way that those do."""
 NEIGHBOURS = 6
 _BLOCK = 512
 
@@ -28,14 +30,12 @@ def find_clusters(units: Vectors, weights: Vectors, anchors: Sequence[Vectors] =
     while True:
         for _ in range(2):
             labels = _reassigned(units, smoothed, weights, labels, senses)
-        if not labels.max():
-            return labels
         members = membership(labels) * weights[:, None]
         alike = likeness(units, members) + _dictionary_bias(senses @ unit_length(members.T @ units).T)
         np.fill_diagonal(alike, -np.inf)
         one, other = np.unravel_index(alike.argmax(), alike.shape)
         if alike[one, other] < ALIKE:
-            return labels
+            return _parted(units, weights, labels, senses)
         labels[labels == other] = one
 
 
@@ -107,6 +107,36 @@ def _reassigned(units: Vectors, smoothed: Vectors, weights: Vectors, labels: Int
         if resemblance.max() > LEAST_RESEMBLANCE:
             sums[resemblance.argmax()] += ANCHOR_USAGES * sense
     return np.unique((smoothed @ unit_length(sums).T).argmax(1), return_inverse=True)[1]
+
+
+def _parted(units: Vectors, weights: Vectors, labels: Ints, senses: Vectors) -> Ints:
+    """Close senses differ less than the subjects of their sentences do. A dictionary shows in which direction."""
+    for label in np.unique(labels).tolist() if len(senses) > 1 else ():
+        rows = np.flatnonzero(labels == label)
+        own, centre = units[rows], weights[rows] @ units[rows] / weights[rows].sum()
+        first, *rivals = np.argsort(-senses @ centre).tolist()
+        cuts = [
+            _cut_along(own - centre, weights[rows], unit_length(senses[rival] - senses[first]))
+            for rival in rivals[:2]
+            if senses[rival] @ centre >= RIVALRY * (senses[first] @ centre)
+        ]
+        aligned, half = max(cuts, key=lambda cut: cut[0], default=(0, rows))
+        if aligned >= ALIGNED and min(half.sum(), (~half).sum()) >= max(2 * FEWEST_USAGES, PART_SHARE * len(rows)):
+            labels[rows[half]] = labels.max() + 1
+    return labels
+
+
+def _cut_along(centred: Vectors, weights: Vectors, direction: Vectors) -> tuple[float, Mask]:
+    """The cut that usages settle into from a given one, and the cosine of its axis with that direction."""
+    half, axis = centred @ direction > 0, direction
+    for _ in range(3):
+        if half.all() or not half.any():
+            return 0.0, half
+        sides = np.array([weights * half, weights * ~half])
+        one, other = sides @ centred / sides.sum(1)[:, None]
+        axis = unit_length(one - other)
+        half = (centred - (one + other) / 2) @ (axis + direction) > 0
+    return float(axis @ direction), half
 
 
 def _dictionary_bias(resemblance: Vectors) -> Vectors:

@@ -38,11 +38,12 @@ def match_definitions(units: Vectors, labels: Ints, anchors: Sequence[Vectors], 
     resemblance = senses @ centres.T / lengths[:, None]
     matches = {}
     for place, cluster in enumerate(clusters):
-        own = np.flatnonzero((resemblance.argmax(1) == place) & (resemblance[:, place] >= MATCH))
-        cosines = units[labels == cluster] @ senses[own].T / lengths[own]
-        wins = np.bincount(cosines.argmax(1), minlength=len(own)) if len(own) else own
-        ranked = np.argsort(-wins, kind="stable")
-        matches[cluster] = [int(own[one]) for one in ranked if wins[one] >= min(LEAST_SHARE * len(cosines), wins.max())]
+        near = np.flatnonzero(resemblance[:, place] >= MATCH)
+        cosines = units[labels == cluster] @ senses[near].T / lengths[near]
+        wins = np.bincount(cosines.argmax(1), minlength=len(near)) if len(near) else near
+        # A sense whose own cluster is another is named too, if it has much of this one: the name must not hide it.
+        won = [int(near[one]) for one in np.argsort(-wins, kind="stable") if wins[one] >= LEAST_SHARE * len(cosines)]
+        matches[cluster] = won if any(resemblance[sense].argmax() == place for sense in won) else []
     return matches
 
 

@@ -62,7 +62,7 @@ def spell(phrase: str) -> str:
 
 
 def substring_similarity(first: str, second: str) -> float:
-    """The second paper's last resort: the longest common substring, a tenth for each letter if it has over 3."""
+    """Kutuzov and Andreev's last resort: the longest common substring, a tenth for each letter if it has over 3."""
     (first, _), (second, _), size = split_key(first), split_key(second), 3
     while size < 10 and any(first[start : start + size + 1] in second for start in range(len(first) - size)):
         size += 1
