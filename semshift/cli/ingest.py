@@ -26,6 +26,10 @@ def ingest(
     metadata: Annotated[
         Path | None, Option(metavar="FILE", help="A table with file, year, author, title, genre.")
     ] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Say what would be read, and write nothing.")] = False,
+    any_language: Annotated[
+        bool, Option("--any-language", help="Take even a file in which almost no word is Russian.")
+    ] = False,
     tagger: TaggerName = DEFAULT_TAGGER,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -45,11 +49,13 @@ def ingest(
         jobs=jobs,
         scheduler=scheduler,
         load_plugins=load or (),
+        any_language=any_language,
+        dry_run=dry_run,
     )
-    print_report(report)
+    print_report(report, dry_run)
 
 
-def print_report(report: "Ingested") -> None:
+def print_report(report: "Ingested", dry_run: bool = False) -> None:
     for error in report.errors:
         report_error(error)
     for remarks in (report.copies, report.notes):
@@ -58,8 +64,12 @@ def print_report(report: "Ingested") -> None:
         if len(remarks) > SHOWN:
             log.warning("And %s more like these.", f"{len(remarks) - SHOWN:,}")
     copies = f", {len(report.copies):,} passed over as copied" if report.copies else ""
+    for line in report.account.lines():
+        log.info("%s", line)
     log.info(
-        f"Added {counted(report.documents, 'document')}; {report.updated:,} updated, {report.known:,} unchanged"
+        "This was a dry run: nothing was written."
+        if dry_run
+        else f"Added {counted(report.documents, 'document')}; {report.updated:,} updated, {report.known:,} unchanged"
         f"{copies}. Indexed {counted(report.words, 'word')}."
     )
     if report.left_out:

@@ -1,6 +1,7 @@
 """Periods, dates, and which period a date belongs to."""
 
 import re
+import time
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -12,7 +13,13 @@ SHORT_RANGE = 20
 """A range of at most this many years that crosses a boundary goes by its midpoint."""
 
 _DASH = r"\s*(?:[-–—]+|\.\.)\s*"
-_CIRCA = re.compile(r"[?~≈]|\b(?:c|ca|circa|about|ок|около|прибл\w*|примерно)(?![^\W\d])", re.IGNORECASE)
+_BEFORE, _AFTER = "до|ранее|раньше|перед|before|ante", "после|позднее|позже|after|post"
+_CIRCA = re.compile(
+    rf"[?~≈<>]|\b(?:c|ca|circa|about|around|ок|около|прибл\w*|примерно|предпол\w*|вероятно|{_BEFORE}|{_AFTER})(?![^\W\d])",
+    re.IGNORECASE,
+)
+_BOUND = re.compile(rf"(?:(?P<before>{_BEFORE}|<)|{_AFTER}|>)\s*(?P<year>(?:1\d|20)\d\d)(?:\s*г\w*\.?)?", re.IGNORECASE)
+_UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}|\.\d+)?")
 _CENTURIES = "X XI XII XIII XIV XV XVI XVII XVIII XIX XX XXI".split()
 
 Pair = tuple[str, str]
@@ -108,8 +115,14 @@ def parse_date(date: str) -> Years:
     text = (
         f"{float(text):.0f}" if re.fullmatch(r"[12]\.\d{3,}[eE]\+?0?3", text) else text
     )  # As a spreadsheet may save it.
-    if found := re.fullmatch(r"([12])[\s,.'’]?(\d{3})(?:[.,]0+|[01]\d[0-3]\d(?:T.*)?)?", text):
+    if found := re.fullmatch(r"([12])[\s,.'’]?(\d{3})(?:[.,]0+|[01]\d[0-3]\d(?:T.*|\d{6})?)?", text):
         return Years(int(found[1] + found[2]), int(found[1] + found[2]))
+    if (unix := _UNIX_TIME.fullmatch(text)) and int(unix[1]) <= time.time():
+        year = time.gmtime(int(unix[1])).tm_year
+        return Years(year, year)
+    if bound := _BOUND.fullmatch(text):  # The nearest year that it allows: до 1918 is not Soviet.
+        year = int(bound["year"]) + (-1 if bound["before"] else 1)
+        return Years(year, year)
     text = re.sub(r"[T ]\d{1,2}:\d\d.*", "", text)  # A time zone such as +1000 is no year.
     years = [int(year) for year in re.findall(r"(?<!\d)(?:1\d|20)\d\d(?!\d)", text)]
     if short := re.fullmatch(rf"(\d\d)(\d\d){_DASH}(\d\d)(?:\s*гг?\.?)?", text):
@@ -127,7 +140,7 @@ def parse_date(date: str) -> Years:
 
 
 def exact_year(years: Years | None, written: str) -> int | None:
-    """The year of a date that is fit to cite as it is: not a range, and not c. 1905, ок. 1905 or 1905?"""
+    """The year of a date that is fit to cite as it is: not a range, and not c. 1905, до 1905 or 1905?"""
     return years.first if years and years.first == years.last and not _CIRCA.search(written) else None
 
 

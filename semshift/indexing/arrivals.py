@@ -1,18 +1,24 @@
 """A file's texts on their way in: read, dated and digested."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from semshift.domain.console import log
 from semshift.domain.errors import SemshiftError
+from semshift.domain.periods import period_of
+from semshift.indexing.account import NO_PERIOD, Account
+from semshift.indexing.door import if_russian
+from semshift.io.files import Faults, Source
 from semshift.plugin.registry import Registry
 from semshift.readers.dating import Dater, Dating
 from semshift.readers.document import PART_CHARACTERS, Document, Mark, in_parts
 from semshift.readers.fields import describe
 from semshift.readers.folders import Found
 from semshift.store.descriptions import DATE_FIELDS, Description, storable
+from semshift.text.cleaning import clean
 from semshift.text.digests import text_digest
 from semshift.text.passages import Letters, Passages, letters_of, passages, sketch
 from semshift.text.spelling import normalise
@@ -26,6 +32,8 @@ class Arrival:
     document: Document
     description: Description
     file: Found
+    uncleaned: str | None = None
+    """Its text as the file has it, if cleaning changed that. A store may hold it so."""
 
     @property
     def name(self) -> str:
@@ -38,7 +46,7 @@ class Arrival:
 
     @cached_property
     def text(self) -> str:
-        return self.document.text or "\n".join(sentence.text for sentence in self.document.sentences)
+        return self.document.full_text
 
     @cached_property
     def checksum(self) -> str:
@@ -51,6 +59,11 @@ class Arrival:
     @cached_property
     def digest(self) -> str:
         return text_digest(self.text)
+
+    @cached_property
+    def digests(self) -> list[str]:
+        """Under which a store may hold this very text."""
+        return [self.digest] if self.uncleaned is None else [self.digest, text_digest(self.uncleaned)]
 
     @cached_property
     def letters(self) -> Letters:
@@ -99,19 +112,48 @@ class Arrivals:
     format: str | None
     dater: Dater
     errors: list[str]
+    account: Account
+    any_language: bool = False
     stand_in: str | None = None
     """For every author, title and genre."""
+    _last_read: Found | None = field(default=None, init=False)
 
     def read(self, file: Found) -> Iterator[Arrival]:
-        """What cannot be read or dated goes to `errors`, once."""
+        """What cannot be read or dated goes to `errors`. A file that is read twice running is reported once."""
+        source, faults = file.source, Faults()
+        is_first, self._last_read = file is not self._last_read, file
+        problems: list[str] = []
+        try:
+            documents = self._documents(source, faults)
+            yield from self._dated(documents, file, self.account if is_first else Account(), problems)
+        except SemshiftError as error:
+            problems.append(str(error))
+        except MemoryError:
+            problems.append(f"{source}: does not fit in memory. Split it, or close other programs.")
+        except Exception as error:  # A reader may be anyone's, and the other files must still go in.
+            problems.append(f"{source}: its reader failed ({error!r}). Pass --format if it is another format.")
+        if more := faults.count - len(faults.first):
+            faults.first[-1] += f" ({more:,} more of its records are faulty.)"
+        if is_first:
+            self.errors += faults.first + problems
+
+    def _documents(self, source: Source, faults: Faults) -> Iterator[Document]:
+        source = replace(source, faults=faults)
+        reader = self.registry.find("reader", self.format) if self.format else self.registry.reader_for(source)
+        faults.clear()  # Those that were met in telling the format.
+        documents = iter(reader.call(source))
+        return documents if self.any_language else if_russian(documents, source)
+
+    def _dated(
+        self, documents: Iterator[Document], file: Found, account: Account, problems: list[str]
+    ) -> Iterator[Arrival]:
         source = file.source
         first_undated: SemshiftError | None = None
         texts = undated = 0
-        problems = []
         try:
-            reader = self.registry.find("reader", self.format) if self.format else self.registry.reader_for(source)
-            for document in reader.call(source):
+            for document in documents:
                 if not document.sentences and (not document.text or document.text.isspace()):
+                    account.empty += 1
                     continue
                 texts += 1
                 try:
@@ -120,21 +162,31 @@ class Arrivals:
                     first_undated = first_undated or source.error(str(error), document.line)
                     undated += 1
                     continue
-                description = self._description(document, dating)
-                parts = in_parts([document.text]) if len(document.text) > PART_CHARACTERS else [document.text]
-                yield from (Arrival(replace(document, text=part), description, file) for part in parts)
-            if not texts:
-                log.warning("%s holds no text.", source)
-        except SemshiftError as error:
-            problems.append(str(error))
-        except MemoryError:
-            problems.append(f"{source}: does not fit in memory. Split it, or close other programs.")
-        except Exception as error:  # A reader may be anyone's, and the other files must still go in.
-            problems.append(f"{source}: its reader failed ({error!r}). Pass --format if it is another format.")
-        if undated:
-            more = f" ({undated - 1} more of its texts could not be dated.)" if undated > 1 else ""
-            problems.append(f"{first_undated}{more}")
-        self.errors += (problem for problem in problems if problem not in self.errors[-2:])
+                yield from self._parts(document, dating, file, account)
+        finally:
+            account.undated += undated
+            if undated:
+                more = f" ({undated - 1} more of its texts could not be dated.)" if undated > 1 else ""
+                problems.append(f"{first_undated}{more}")
+        if not texts:
+            log.warning("%s holds no text.", source)
+
+    def _parts(self, document: Document, dating: Dating, file: Found, account: Account) -> Iterator[Arrival]:
+        description = self._description(document, dating)
+        for part in in_parts([document.text]) if len(document.text) > PART_CHARACTERS else [document.text]:
+            # Marks count characters, so a marked sentence stays as it is.
+            text, stripped = (part, Counter()) if document.marks else clean(part)
+            account.stripped.update(stripped)
+            if not document.sentences and (not text or text.isspace()):
+                account.empty += 1
+                continue
+            arrival = Arrival(replace(document, text=text), description, file, part if stripped else None)
+            account.periods[period_of(dating.years, dating.label, self.dater.periods) or dating.label or NO_PERIOD] += 1
+            account.dated_by[dating.basis] += 1
+            account.yearless += dating.year is None
+            account.unused_dates.update(document.unused_dates)
+            account.sample.add(arrival.text)
+            yield arrival
 
     def _description(self, document: Document, dating: Dating) -> Description:
         first, last = dating.years or (None, None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from semshift.domain.console import counted, log
 from semshift.domain.periods import Period, find_period
+from semshift.indexing.account import Account
 from semshift.indexing.arrivals import Arrival, Arrivals
 from semshift.indexing.holdings import Holdings
 from semshift.indexing.matching import EarlierSelves, holders_of, outranks, parts_of
@@ -39,6 +40,8 @@ class Ingested:
     """Stored documents that the user may now want to remove."""
     errors: list[str] = field(default_factory=list)
     """What could not be read or dated. Everything else went in."""
+    account: Account = field(default_factory=Account)
+    """What was read, how it was dated, and what was stripped from it."""
 
 
 class Intake:
@@ -98,7 +101,7 @@ class Intake:
         earlier = EarlierSelves(self.holdings, stored)
         errors = len(self.report.errors)
         settled: dict[int, int] = {}
-        others: list[str] = []
+        others: list[list[str]] = []
         is_new = not earlier.unclaimed
         # A known file is read twice if it has changed: an edit can be told only once it is known what else is gone.
         for number, arrival in enumerate(() if is_new else arrivals.read(file)):
@@ -106,7 +109,7 @@ class Intake:
                 settled[number] = row["id"]
                 yield from self._update(row, arrival)
             else:
-                others.append(arrival.digest)
+                others.append(arrival.digests)
         earlier.expect(others, len(settled))
         if is_new or others:
             yield from self._of_changed(arrivals.read(file), earlier, settled)
@@ -162,7 +165,7 @@ class Intake:
             )
 
         if arrival.digest not in unmatched:
-            twins = list(self.holdings.with_text(arrival.digest))
+            twins = [row for digest in set(arrival.digests) for row in self.holdings.with_text(digest)]
             if not twins:
                 return False
             path = self._place(arrival.file)["path"]
@@ -177,7 +180,7 @@ class Intake:
         for holder in holders_of(arrival, holdings):
             if self._is_new(holder) and outranks(arrival, holder, holdings):
                 continue
-            if holder["digest"] == arrival.digest and holdings.is_gone(holder["path"]):
+            if holder["digest"] in arrival.digests and holdings.is_gone(holder["path"]):
                 yield from self._update(holder, arrival, renamed=True)
             else:
                 self._pass_over(arrival.name, holder)
@@ -221,9 +224,8 @@ class Intake:
         is_own = renamed or not arrival.marks or self.holdings.is_gone(stored["path"])
         row = restated(stored, stated, self.periods) | (self._place(arrival.file) if is_own else {})
         # A store that was migrated has no checksums yet.
-        same_text = stored["checksum"] == arrival.checksum or (
-            (stored["checksum"] is None or bool(arrival.marks)) and stored["digest"] == arrival.digest
-        )
+        by_digest = (stored["checksum"] is None and arrival.uncleaned is None) or bool(arrival.marks)
+        same_text = stored["checksum"] == arrival.checksum or (by_digest and stored["digest"] == arrival.digest)
         same_marks = not arrival.marks or arrival.marks <= self.holdings.marks[id_]
         if not (same_text and same_marks):
             yield self._with_text(row, arrival)
@@ -246,6 +248,7 @@ class Intake:
             holdings.marks.pop(id_, None)
             if not arrival.is_short:
                 holdings.sketches.add(id_, arrival.sketch)
+            if not arrival.is_short or id_ < self.first_new_id:  # Or it would be read back as it was.
                 holdings.unwritten[id_] = arrival.letters
         if arrival.marks:
             holdings.marks[id_] |= arrival.marks

@@ -3,14 +3,20 @@
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import product
 
+from semshift.domain.errors import SemshiftError
 from semshift.domain.periods import LAST_YEAR
 from semshift.indexing.arrivals import SHORT_PASSAGES, Arrival
 from semshift.indexing.holdings import Holdings
+from semshift.io.files import Source
+from semshift.readers.document import PART_CHARACTERS
 from semshift.store.descriptions import Description, DocumentRow
-from semshift.text.passages import passages, share_within
+from semshift.text.digests import text_digest
+from semshift.text.passages import passages, russian_letters, share_within
 
 NEARLY_ALL = 0.85
 """Of a text's passages. Two editions of a book share more; two books, next to none."""
@@ -34,6 +40,7 @@ class EarlierSelves:
         self._by_digest: dict[tuple[str, Description | None], list[int]] = defaultdict(list)
         self._vanished: list[int] = []
         self._same_file = True
+        self._only = rows[0] if len(rows) == 1 else None
         self._letters = lru_cache(2 * NEIGHBOURS)(holdings.letters)
         for row in reversed(rows):
             self._by_checksum[row["checksum"], Description.stated(row)].append(row["id"])
@@ -43,9 +50,9 @@ class EarlierSelves:
     def identical(self, arrival: Arrival) -> DocumentRow | None:
         return self._claim_next(self._by_checksum.get((arrival.checksum, arrival.description), []))
 
-    def expect(self, digests: list[str], identical: int) -> None:
+    def expect(self, digests: list[list[str]], identical: int) -> None:
         """Be told of the file's texts that were not identical, before being asked about them."""
-        coming = set(digests)
+        coming = {digest for own in digests for digest in own}
         self._vanished = [id_ for id_, row in self.unclaimed.items() if row["digest"] not in coming]
         kept = identical + len(self.unclaimed) - len(self._vanished)
         # A name that is reused for other texts may still bring a greeting that the earlier file had.
@@ -54,15 +61,17 @@ class EarlierSelves:
     def with_same_text(self, arrival: Arrival) -> DocumentRow | None:
         if not self.unclaimed:
             return None
-        if row := self._claim_next(self._by_digest.get((arrival.digest, arrival.description), [])):
-            return row
-        if self._same_file or not arrival.is_short:
-            return self._claim_next(self._by_digest.get((arrival.digest, None), []))
+        descriptions = [arrival.description, None] if self._same_file or not arrival.is_short else [arrival.description]
+        for description, digest in product(descriptions, arrival.digests):
+            if row := self._claim_next(self._by_digest.get((digest, description), [])):
+                return row
         return None
 
     def before_editing(self, arrival: Arrival) -> DocumentRow | None:
         if not self._vanished:
             return None
+        if self._was_read_as_plain_text(arrival.file.source):
+            return self._claim(self._vanished.pop())
         start = bisect(self._vanished, self.last_id)
         near = (self._vanished[start : start + NEIGHBOURS] + self._vanished[:NEIGHBOURS])[:NEIGHBOURS]
         if len(arrival.sketch) >= NEIGHBOURS:  # Its sketch cannot fail to find its earlier self.
@@ -75,7 +84,20 @@ class EarlierSelves:
                 return self._claim(id_)
         return None
 
+    def _was_read_as_plain_text(self, source: Source) -> bool:
+        """Whether the file's one document is the whole file, stored before a reader knew its format."""
+        row, self._only = self._only, None
+        if not row or row["id"] not in self._vanished:
+            return False
+        with suppress(SemshiftError), source.text() as stream:
+            return text_digest(stream.read(PART_CHARACTERS)) == row["digest"]
+        return False
+
     def _was(self, arrival: Arrival, row: DocumentRow) -> bool:
+        # The same text, once markup or a title page is gone from it.
+        own = russian_letters(arrival.letters) if Description.stated(row) == arrival.description else b""
+        if own and own in russian_letters(self._letters(row["id"])):
+            return True
         if not arrival.is_short:
             earlier = passages(self._letters(row["id"]))
             now = arrival.passages
@@ -101,7 +123,7 @@ class EarlierSelves:
 
 def holders_of(arrival: Arrival, holdings: Holdings) -> Iterator[DocumentRow]:
     """The documents that have nearly all of a long text."""
-    same = list(holdings.with_text(arrival.digest))
+    same = [row for digest in dict.fromkeys(arrival.digests) for row in holdings.with_text(digest)]
     yield from same
     for id_, count in holdings.sketches.shared(arrival.sketch).most_common(CANDIDATES):
         row = holdings.rows.get(id_)

@@ -4,14 +4,17 @@ import io
 import lzma
 import os
 import shutil
+import tarfile
 import tempfile
 import time
+import weakref
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import IO
 
@@ -21,21 +24,39 @@ from semshift.io.limits import Overexpanded, Unpacking
 from semshift.io.outputs import check_output, note_input
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+COMPRESSED_TARS = (".tgz", ".tbz2", ".txz")
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "koi8-r", "cp866")
 HEAD_BYTES = 1 << 16
 PROBED_BYTES = 1 << 21
 ABANDONED_SECONDS = 3600
+FAULTS_SHOWN = 3
+
+
+@dataclass
+class Faults:
+    """The records of one file that were passed over."""
+
+    first: list[str] = field(default_factory=list)
+    count: int = 0
+
+    def clear(self) -> None:
+        self.first, self.count = [], 0
 
 
 @dataclass(frozen=True)
 class Source:
-    """A file, or a member of a zip archive, to read from."""
+    """A file, or a member of a zip or tar archive, to read from."""
 
     path: Path
     member: str | None = None
+    """As the archive's library spells it."""
+    member_name: str | None = None
+    """As people spell it, where that differs."""
+    faults: Faults | None = field(default=None, compare=False)
+    """If given, a bad record is noted here, and reading goes on."""
 
     def __str__(self) -> str:
-        return f"{self.path}/{self.member}" if self.member else str(self.path)
+        return f"{self.path}/{self.member_name or self.member}" if self.member else str(self.path)
 
     @cached_property
     def full_path(self) -> str:
@@ -44,7 +65,9 @@ class Source:
     @cached_property
     def name(self) -> PurePath:
         """The file's name without the suffix of its compression."""
-        name = PurePath(PurePath(self.member or self.path).name)
+        name = PurePath(PurePath(self.member_name or self.member or self.path).name)
+        if name.suffix.lower() in COMPRESSED_TARS:
+            return name.with_suffix(".tar")
         return PurePath(name.stem) if self._is_compressed else name
 
     @property
@@ -54,6 +77,14 @@ class Source:
     def error(self, problem: str, line: int | None = None) -> SemshiftError:
         return SemshiftError(f"{self}, line {line}: {problem}" if line else f"{self}: {problem}")
 
+    def bad_record(self, problem: str, line: int | None = None) -> None:
+        """For a fault that spoils one record and leaves the next readable."""
+        if self.faults is None:
+            raise self.error(problem, line)
+        self.faults.count += 1
+        if len(self.faults.first) < FAULTS_SHOWN:
+            self.faults.first.append(str(self.error(problem, line)))
+
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
         from xopen import xopen
@@ -62,7 +93,10 @@ class Source:
         try:
             with ExitStack() as stack:
                 stream: IO[bytes] = stack.enter_context(self.path.open("rb"))
-                if self.member:
+                if self.member and Source(self.path).suffix == ".tar":
+                    tar, entries = Source(self.path).tar()
+                    stream = stack.enter_context(tar.extractfile(entries[self.member]) or io.BytesIO())
+                elif self.member:
                     archive = stack.enter_context(zipfile.ZipFile(stream))
                     try:
                         stream = stack.enter_context(archive.open(self.member))
@@ -76,7 +110,7 @@ class Source:
                 yield stream
         except Overexpanded as error:
             raise self.error(f"{error}. If you trust it, unpack it first.") from error
-        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError) as error:
             reason = getattr(error, "strerror", None) or error
             raise self.error(f"cannot be read ({reason}). Check the path, and that the file is whole.") from error
 
@@ -85,16 +119,30 @@ class Source:
         """The file as a zip, unless it unpacks too far."""
         with self.binary() as stream:
             try:
-                archive = zipfile.ZipFile(stream)
+                # A zip is read from its end, and a stream that is being unpacked cannot go back.
+                archive = zipfile.ZipFile(io.BytesIO(self.whole()) if self.member or self._is_compressed else stream)
             except (OSError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
                 raise self.error(f"is not a whole zip archive ({error}). Download or pack it again.") from error
             with archive:
                 limits.check_members(archive.infolist(), self.path.stat().st_size)
                 yield archive
 
+    def tar(self) -> tuple[tarfile.TarFile, dict[str, tarfile.TarInfo]]:
+        """The file as a tar, with its plain members by name. It stays open until `close_tars`."""
+        status = self.path.stat()
+        return _open_tar(Source(self.path), self.full_path, status.st_size, status.st_mtime_ns)
+
+    def whole(self) -> bytes:
+        """For a format that cannot be read as a stream."""
+        with self.binary() as stream:
+            content = b"".join(islice(iter(partial(stream.read, 1_000_000), b""), limits.WHOLE_MEGABYTES))
+            if stream.read(1):
+                raise self.error(f"is over {limits.WHOLE_MEGABYTES:,} MB. Split it, or save it as plain text.")
+        return content
+
     @property
     def _is_compressed(self) -> bool:
-        return PurePath(self.member or self.path).suffix.lower() in COMPRESSED
+        return PurePath(self.member or self.path).suffix.lower() in COMPRESSED + COMPRESSED_TARS
 
     @cached_property
     def _head_bytes(self) -> bytes:
@@ -131,6 +179,14 @@ class Source:
         except UnicodeError as error:
             raise self.error(f"starts as {encoding} but does not go on so ({error}). Save it as UTF-8.") from error
 
+    def whole_text(self, too_long: str) -> str:
+        """For a format that is parsed at once. `too_long` is the error for a text past the limit."""
+        with self.text() as stream:
+            text = stream.read(limits.DOCUMENT_CHARACTERS + 1)
+        if len(text) > limits.DOCUMENT_CHARACTERS:
+            raise self.error(too_long)
+        return text
+
     def lines(self, keep_ends: bool = False, longest: int | None = None) -> Iterator[tuple[int, str]]:
         """Each line without its line break, numbered from 1."""
         longest = longest or limits.LINE_CHARACTERS
@@ -140,6 +196,31 @@ class Source:
                     raise self.error(f"is over {longest:,} characters long. Split it.", number)
                 # Files joined with `cat` keep their byte-order marks inside.
                 yield number, (line if keep_ends else line.rstrip("\n")).lstrip("\ufeff")
+
+
+@lru_cache(1)
+def _open_tar(source: Source, *_version: object) -> tuple[tarfile.TarFile, dict[str, tarfile.TarInfo]]:
+    """A compressed tar can only be read from its start, so it is copied once to a file that has no name."""
+    with source.binary() as stream, ExitStack() as on_failure:
+        plain = on_failure.enter_context(tempfile.TemporaryFile() if source._is_compressed else source.path.open("rb"))
+        if source._is_compressed:
+            shutil.copyfileobj(stream, plain)
+            plain.seek(0)
+        try:
+            tar = tarfile.TarFile(fileobj=plain, encoding="utf-8")
+            entries = {entry.name: entry for entry in tar if entry.isfile()}  # A link could lead anywhere.
+        except (tarfile.TarError, ValueError, OverflowError, RecursionError) as error:
+            raise source.error(f"is not a whole tar archive ({error}). Download or pack it again.") from error
+        plain.seek(tar.offset)
+        if plain.read(tarfile.BLOCKSIZE).strip(b"\0"):  # tarfile takes a damaged header for the end.
+            raise source.error("is not a whole tar archive (a header is damaged). Download or pack it again.")
+        limits.check_expansion(sum(entry.size for entry in entries.values()), source.path.stat().st_size)
+        weakref.finalize(tar, on_failure.pop_all().close)
+    return tar, entries
+
+
+def close_tars() -> None:
+    _open_tar.cache_clear()
 
 
 @contextmanager

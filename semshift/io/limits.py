@@ -10,13 +10,15 @@ LINE_CHARACTERS = 50_000_000
 TOKEN_LINE_CHARACTERS = 100_000
 """In a file with a token on each line."""
 DOCUMENT_CHARACTERS = 200_000_000
-"""Of what must be parsed whole: one XML text with its markup, a JSON list, or a workbook."""
+"""Of what must be parsed whole: one text with its markup, a JSON list, a workbook, or the text of a PDF."""
+WHOLE_MEGABYTES = 1_000
+"""Of a PDF, or of a DOCX or EPUB that is itself packed. Most of it is pictures."""
 # Parsed, each of these takes some 50 times the room that it does in the file.
 XML_NODES = 8_000_000
 """Tags and attributes."""
 JSON_MARKS = 20_000_000
 """Commas and opening brackets."""
-ROW_SEPARATORS = 5_000_000
+ROW_SEPARATORS = ROW_LINES = 5_000_000
 XML_DEPTH = 256
 """libxml2's own."""
 SHEET_CELLS = 30_000_000

@@ -3,9 +3,10 @@
 import csv
 import re
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache
-from itertools import chain, count, dropwhile, islice
+from itertools import chain, count, dropwhile, islice, repeat
 from typing import Any, NamedTuple
 
 from semshift.io import limits
@@ -31,12 +32,21 @@ class Line(NamedTuple):
     cells: list[str]
 
 
+class _Broken(NamedTuple):
+    number: int
+    why: str
+    is_last: bool
+    """Reading cannot go on past it."""
+
+
 @lru_cache(4096)  # It is asked of every row, whose keys and short cells repeat.
 def heading(cell: str) -> str:
     return re.sub(r"[\W_]+", "_", cell.casefold()).strip("_")
 
 
-def read_rows(source: Source, starts: Callable[[list[str]], bool], glance: bool = False) -> Iterator[Line]:
+def read_rows(
+    source: Source, starts: Callable[[list[str]], bool], glance: bool = False, separators: str = SEPARATORS
+) -> Iterator[Line]:
     """The numbered rows that are not empty, from the first that `starts` accepts. Nothing if none does.
 
     Whether a file with tabs uses quotes takes a pass over all of it to tell. A `glance` leaves them in the cells.
@@ -46,7 +56,7 @@ def read_rows(source: Source, starts: Callable[[list[str]], bool], glance: bool 
     elif source.suffix == ".parquet":
         tables = iter([_as_text(_parquet(source))])
     else:
-        separator = _separator(source, starts)
+        separator = _separator(source, starts, separators)
         tables = iter([_separated(source, separator, separator != "\t" or (not glance and _quotes_cells(source)))])
     for table in tables:
         filled = (row for row in table if _is_filled(row.cells))
@@ -61,23 +71,46 @@ def has_columns(source: Source, columns: Columns, required: Collection[str]) -> 
 
 def read_records(source: Source, columns: Columns, required: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row under the header as its line number and every field of `columns`, empty where absent."""
-    is_header = _is_header(columns, required)
-    header: list[str] = []
+    known: list[str] = []
     places: dict[str, int] = {}
-    for line, cells in read_rows(source, is_header):
-        if is_header(cells):  # Again on each sheet, and where two files were joined.
-            header, places = cells, _places(cells, columns)
-            continue
-        if any(cell.strip() for cell in cells[len(header) :]):
-            raise source.error(
-                f"{len(cells)} cells under {len(header)} headings. Put quotes around text that holds the separator.",
-                line,
-            )
+    for header, (line, cells) in _under_header(source, columns, required):
+        if header is not known:
+            known, places = header, _places(header, columns)
         filled = {field: cells[place] for field, place in places.items() if place < len(cells)}
         yield line, dict.fromkeys(columns, "") | filled
+
+
+def read_headed(source: Source, columns: Columns, required: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row under the header as its line number and all its cells, by their headings as written."""
+    for header, (line, cells) in _under_header(source, columns, required):
+        record: dict[str, str] = {}
+        for name, cell in zip(header, chain(cells, repeat("")), strict=False):
+            record.setdefault(name, cell)
+        yield line, record
+
+
+def _under_header(source: Source, columns: Columns, required: Collection[str]) -> Iterator[tuple[list[str], Line]]:
+    is_header = _is_header(columns, required)
+    header: list[str] = []
+    for row in read_rows(source, is_header):
+        if is_header(row.cells):  # Again on each sheet, and where two files were joined.
+            header = row.cells
+        elif any(cell.strip() for cell in row.cells[len(header) :]):
+            source.bad_record(
+                f"{len(row.cells)} cells under {len(header)} headings. "
+                "Put quotes around text that holds the separator.",
+                row.number,
+            )
+        else:
+            yield header, row
     if not header:
         names = ", ".join(f"'{next(iter(columns[field]))}'" for field in required)
         raise source.error(f"found no header row with {names}. Name the columns so.")
+
+
+def top_lines(source: Source) -> list[str]:
+    """Those of a text file among which a header may be."""
+    return [line for line in source.head.split("\n") if line.strip()][:TITLE_ROWS]
 
 
 def parse_number(cell: str) -> float | None:
@@ -112,9 +145,9 @@ def _is_header(columns: Columns, required: Collection[str]) -> Callable[[list[st
     return lambda cells: not any(map(set(_headings(cells)).isdisjoint, needed))
 
 
-def _separator(source: Source, starts: Callable[[list[str]], bool]) -> str:
-    lines = [line for line in source.head.split("\n") if line.strip()][:TITLE_ROWS]
-    for separator in SEPARATORS:
+def _separator(source: Source, starts: Callable[[list[str]], bool], separators: str) -> str:
+    lines = top_lines(source)
+    for separator in separators:
         if any(len(cells) > 1 and starts(cells) for line in lines for cells in _split(line, separator)):
             return separator
     return "\t"  # One column.
@@ -125,44 +158,62 @@ def _split(line: str, separator: str) -> Iterator[list[str]]:
 
 
 def _separated(source: Source, separator: str, quoted: bool) -> Iterator[Line]:
-    line = 1
-    try:
-        for cells, last in _parsed(source, separator, csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE):
-            yield Line(line, cells)
-            line = last + 1
-    except csv.Error as error:
-        raise source.error(
-            f"a quoted cell does not close, or the row is too long ({error}). Double the quotes inside a cell.", line
-        ) from error
+    for row in _parsed(source, separator, csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE):
+        if isinstance(row, Line):
+            yield row
+            continue
+        problem = f"a quoted cell does not close, or the row is too long ({row.why}). Double the quotes inside a cell."
+        if row.is_last:
+            raise source.error(problem, row.number)
+        source.bad_record(problem, row.number)
 
 
 def _quotes_cells(source: Source) -> bool:
     """Corpus files with tabs mostly use no quoting, so a cell may open with a quotation mark of its own."""
-    try:
-        rows = _parsed(source, "\t", csv.QUOTE_MINIMAL)
-        return not any("\t" in cell and "\n" in cell for cells, _ in rows for cell in cells)
-    except csv.Error:
-        return False
+    rows = _parsed(source, "\t", csv.QUOTE_MINIMAL)
+    return all(isinstance(row, Line) and not any("\t" in cell and "\n" in cell for cell in row.cells) for row in rows)
 
 
-def _parsed(source: Source, separator: str, quoting: Any) -> Iterator[tuple[list[str], int]]:
-    """Each row with its last line. Quoted line breaks could stretch one row over the whole file."""
-    characters = separators = 0
+def _parsed(source: Source, separator: str, quoting: Any) -> Iterator[Line | _Broken]:
+    """A quote that does not close swallows the rows after it, so those are read again."""
+    unread = source.lines(keep_ends=True)
+    again: deque[tuple[int, str]] = deque()
+    held: list[str] = []
+    first = characters = separators = reread = 0
 
-    def lines() -> Iterator[str]:
-        nonlocal characters, separators
-        for _, text in source.lines(keep_ends=True):
-            characters, separators = characters + len(text), separators + text.count(separator)
-            if characters > limits.LINE_CHARACTERS or separators > limits.ROW_SEPARATORS:
-                raise csv.Error(
-                    f"a row may have {limits.LINE_CHARACTERS:,} characters and {limits.ROW_SEPARATORS:,} separators"
-                )
-            yield text
+    def next_line() -> str | None:
+        nonlocal first, characters, separators
+        if not (numbered := again.popleft() if again else next(unread, None)):
+            return None
+        number, text = numbered
+        if not held:
+            first, characters, separators = number, 0, 0
+        held.append(text)
+        characters, separators = characters + len(text), separators + text.count(separator)
+        # Quoted line breaks could stretch one row over the whole file.
+        if characters > limits.LINE_CHARACTERS or separators > limits.ROW_SEPARATORS or len(held) > limits.ROW_LINES:
+            raise OverflowError(
+                f"a row may have {limits.LINE_CHARACTERS:,} characters, {limits.ROW_SEPARATORS:,} separators "
+                f"and {limits.ROW_LINES:,} lines"
+            )
+        return text
 
-    reader = csv.reader(lines(), delimiter=separator, quoting=quoting, skipinitialspace=separator != "\t", strict=True)
-    for cells in reader:
-        characters = separators = 0
-        yield cells, reader.line_num
+    while True:
+        try:
+            lines = iter(next_line, None)
+            padded = separator != "\t"
+            for cells in csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=padded, strict=True):
+                held.clear()
+                yield Line(first, cells)
+            return
+        except (csv.Error, OverflowError) as error:
+            reread += len(held) - 1
+            is_last = isinstance(error, OverflowError) or reread > limits.ROW_LINES
+            yield _Broken(first, str(error), is_last)
+            if is_last:
+                return
+            again.extendleft(reversed(list(enumerate(held, first))[1:]))
+            held.clear()
 
 
 def _as_text(rows: Iterator[tuple[int, list[Any]]]) -> Iterator[Line]:

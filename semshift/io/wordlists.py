@@ -1,15 +1,27 @@
 """Lists of words, as people save them."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
+from semshift.domain.console import log
 from semshift.domain.settings import StrPath
+from semshift.domain.words import UNIVERSAL
 from semshift.io.files import Source
-from semshift.io.tables import Line, heading, read_rows
+from semshift.io.tables import SEPARATORS, SPREADSHEETS, Line, heading, parse_number, read_rows, top_lines
 from semshift.text.spelling import normalise
 
 WORD_HEADINGS = ("word", "words", "lemma", "lemmas", "target", "target_word", "слово", "слова", "лемма", "леммы")
 _WORD = re.compile(r"[^\W\d][\w'’´`\u0300\u0301\u00ad\u200b-]*")
+_PART = rf"{_WORD.pattern}\*?"
+_QUERY = re.compile(rf"{_PART}(?:(?: | ?\| ?){_PART})*")
+_NUMBER = r"\(?\d[\d.,]*%?\)?"
+_STRAY = r"""[\s\0\ufeff\u200b"«»„“”‘.,:;!?…()\[\]•·–—]"""
+_LEADING = re.compile(rf"^(?:{_STRAY}|[-'’]|\*\s|(?:№ ?)?\d+[.)]|{_NUMBER}\s)+")
+_TRAILING = re.compile(rf"(?:\s{_NUMBER}|{_STRAY}|\s-|['’])+$")
+_TITLE_WORD = re.compile(r"\b(?:спис[ок]\w+|перечень|слова?|лексемы?|леммы?|lists?|words|targets|lemmas)\b", re.I)
+LONGEST_QUERY = 200
+TITLE_LINES, PHRASE_WORDS = 5, 4
 
 
 def clean_cell(cell: str) -> str:
@@ -31,15 +43,19 @@ def word_column(cells: list[str]) -> int | None:
 
 
 def read_words(path: StrPath) -> list[str]:
-    """A word on each line, or the word column of a table. A title above it and lines from # on are passed over."""
+    """A word or a query on each line, or the word column of a table.
+
+    A title above it, numbering, frequencies and lines from # on are passed over.
+    """
     source = Source(Path(path))
-    lines = read_rows(source, lambda cells: any(map(is_word, cells)))
-    rows, column = _word_rows([line for line in lines if not line.cells[0].lstrip().startswith("#")])
+    separators = SEPARATORS if _has_bars_between_columns(source) else SEPARATORS.replace("|", "")
+    lines = read_rows(source, lambda cells: any(map(_is_query, cells)), separators=separators)
+    rows, column = _word_rows(source, [line for line in lines if not line.cells[0].lstrip().startswith("#")])
     words = []
     for line, cells in rows:
-        cell = clean_cell(cells[column].partition("#")[0]) if column < len(cells) else ""
-        if cell and not is_word(cell):
-            raise source.error(f"'{cell[:40]}' is not one word. Put one word on each line.", line)
+        cell = _entry(cells[column]) if column < len(cells) else ""
+        if cell and not _is_query(cell):
+            raise source.error(f"'{cell[:40]}' is not a word or a query. Put one on each line.", line)
         words += [cell] if cell else []
     if not words:
         raise source.error("holds no words. Put one word on each line.")
@@ -51,14 +67,71 @@ def read_lemmas(lists: str) -> set[str]:
     return {normalise(word) for path in lists.split(",") if path for word in read_words(path)}
 
 
-def _word_rows(rows: list[Line]) -> tuple[list[Line], int]:
+def _entry(cell: str) -> str:
+    """Without the number, the count and the punctuation around it."""
+    text = " ".join(cell.partition("#")[0].split())
+    return text if len(text) > LONGEST_QUERY else _TRAILING.sub("", _LEADING.sub("", text))
+
+
+def _is_query(cell: str) -> bool:
+    entry = _entry(cell)
+    return len(entry) <= LONGEST_QUERY and bool(_QUERY.fullmatch(entry))
+
+
+def _has_bars_between_columns(source: Source) -> bool:
+    """Elsewhere a bar joins the words of a union."""
+    if source.suffix in (*SPREADSHEETS, ".parquet"):
+        return False
+    rows = [line.split("|") for line in top_lines(source) if "|" in line]
+    return any(
+        word_column(cells) is not None
+        or any(parse_number(cell) is not None or cell.strip() in UNIVERSAL for cell in cells)
+        or not cells[0].strip()
+        for cells in rows
+    )
+
+
+def _word_rows(source: Source, rows: list[Line]) -> tuple[list[Line], int]:
     """The rows that hold words, and in which column."""
-    for place, header in enumerate(rows[:5] if len(rows) > 1 else ()):
+    for place, header in enumerate(rows[:TITLE_LINES] if len(rows) > 1 else ()):
         if (column := word_column(header.cells)) is not None:
-            if place == 0 or header.cells[column].isascii():
+            if place == 0 or header.cells[column].isascii() or len(_filled(header)) > len(_filled(rows[0])):
                 return [row for row in rows[place + 1 :] if row.cells != header.cells], column
             break
+    for _ in range(TITLE_LINES):
+        if len(rows) < 2 or not _is_title(rows[0], rows[1:]):
+            break
+        log.info("%s: line %d is taken for a title: %s", source, rows[0].number, _filled(rows[0])[0].strip()[:40])
+        rows = rows[1:]
     first = rows[0].cells if rows else []
-    if len(rows) == 1 and all(map(is_word, filter(None, first))):  # A list typed on one line.
+    if len(rows) == 1 and all(_is_query(cell) for cell in first if _entry(cell)):  # A list typed on one line.
         return [Line(rows[0].number, [cell]) for cell in first], 0
-    return rows, next((place for place, cell in enumerate(first) if is_word(cell)), 0)
+    return rows, next((place for place, cell in enumerate(first) if _is_query(cell)), 0)
+
+
+def _is_title(row: Line, below: list[Line]) -> bool:
+    """A phrase may open a list too, so a title must stand out from the lines below."""
+    text, last = " ".join(_filled(row)).strip(), below[-1]
+    if _is_numbered(row) or "|" in text or text.endswith("*"):
+        return False
+    if text.endswith(":") or (_has_number(below[0]) and _has_number(last) and not _has_number(row)):
+        return True
+    if is_word(_entry(_filled(row)[0])) or (_has_number(row) and _has_number(last)):
+        return False
+    top = [row, *below[:TITLE_LINES]]
+    gaps = [after.number - before.number > 1 for before, after in pairwise(top)]
+    set_apart = (gaps[0] and (len(gaps) == 1 or not all(gaps))) or len(_filled(row)) < len(_filled(last))
+    named = _TITLE_WORD.search(text) and (text[0].isupper() or text.isascii() or text.startswith("спис"))
+    return bool(set_apart or named or _has_number(row) or not _is_query(text) or len(text.split()) > PHRASE_WORDS)
+
+
+def _filled(row: Line) -> list[str]:
+    return [cell for cell in row.cells if cell.strip()]
+
+
+def _is_numbered(row: Line) -> bool:
+    return _filled(row)[0].lstrip()[0].isdigit()
+
+
+def _has_number(row: Line) -> bool:
+    return any(re.search(r"\d", cell.partition("#")[0]) for cell in row.cells)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pluggy
 
@@ -20,9 +20,6 @@ from semshift.io.files import Source
 from semshift.io.outputs import note_input
 from semshift.plugin import bundled, hooks
 from semshift.plugin.entries import Entry, describe_crash
-
-if TYPE_CHECKING:
-    pass
 
 KINDS = ("scorer", "reader", "tagger", "trainer")
 

@@ -9,7 +9,7 @@ from itertools import chain
 from semshift.io import limits
 from semshift.io.files import Source
 from semshift.readers.document import HELD_TOKENS, Document, Sentence, gather
-from semshift.readers.fields import describe, pick
+from semshift.readers.fields import describe, is_metadata, pick
 from semshift.text.tags import Tag, read_tag
 
 _STRUCTURE = re.compile(r"<(/?)([a-zA-Z]\w*)([^<>]*)>")
@@ -30,26 +30,32 @@ def _conllu_sentences(source: Source) -> Iterator[tuple[Document, Sentence]]:
     text: str | None = None
     forms: list[str] = []
     tags: list[Tag | None] = []
+    unspaced: set[int] = set()
+    comments: dict[str, str] = {}
     for number, padded in chain(source.lines(longest=limits.TOKEN_LINE_CHARACTERS), [(0, "")]):
         line = padded.strip()
         if forms and (not line or line.startswith(("#", "1\t")) or len(forms) >= HELD_TOKENS):
-            yield document, Sentence.from_tokens(forms, tags, text)
-            text, forms, tags = None, [], []
+            yield document, Sentence.from_tokens(forms, tags, text, unspaced)
+            text, forms, tags, unspaced = None, [], [], set()
         if line.startswith("#"):
             key, _, value = (part.strip() for part in line[1:].partition("="))
             if key == "text":
                 text = value
             elif key in ("newdoc", "newdoc id"):
-                document = Document(title=value or source.name.stem, line=number)
-            elif (described := describe(replace(document), pick({key.removeprefix("meta::"): value}))) != document:
-                document = described
+                document, comments = Document(title=value or source.name.stem, line=number), {}
+            elif is_metadata(name := key.removeprefix("meta::")):
+                comments[name] = value
+                if (described := describe(replace(document), pick(comments))) != document:
+                    document = described
         elif line:
             cells = line.split("\t")
             if len(cells) != 10:
-                raise source.error(f"{len(cells)} columns where CoNLL-U has 10. Separate them with tabs.", number)
-            if cells[0].isdigit() and cells[1]:  # Not a range of tokens or an empty node.
+                source.bad_record(f"{len(cells)} columns where CoNLL-U has 10. Separate them with tabs.", number)
+            elif cells[0].isdigit() and cells[1]:  # Not a range of tokens or an empty node.
                 forms.append(cells[1])
                 tags.append(_tag(cells[2], cells[3] if cells[3] != "_" else cells[4], cells[5]))
+                if "SpaceAfter=No" in cells[9]:
+                    unspaced.add(len(forms))
 
 
 def read_vertical(source: Source) -> Iterator[Document]:
@@ -65,15 +71,18 @@ def _vertical_sentences(source: Source) -> Iterator[tuple[Document, Sentence]]:
     document = Document(title=source.name.stem, shuffled=True, line=1)
     forms: list[str] = []
     tags: list[Tag | None] = []
+    unspaced: set[int] = set()
     in_sentence = False
     for number, padded in chain(source.lines(longest=limits.TOKEN_LINE_CHARACTERS), [(0, "</s>")]):
         line = padded.strip()
         structure = _STRUCTURE.fullmatch(line)
         name = structure[2].lower() if structure else None
         if forms and (name in ("s", "p", "doc", "text") or not (line or in_sentence) or len(forms) >= HELD_TOKENS):
-            yield document, Sentence.from_tokens(forms, tags)
-            forms, tags = [], []
-        if structure and name == "s":
+            yield document, Sentence.from_tokens(forms, tags, unspaced=unspaced)
+            forms, tags, unspaced = [], [], set()
+        if name == "g":
+            unspaced.add(len(forms))
+        elif structure and name == "s":
             in_sentence = not structure[1]
         elif structure and name in ("doc", "text") and not structure[1]:
             attributes = {key: html.unescape(value) for key, _, value in _ATTRIBUTE.findall(structure[3])}
@@ -83,7 +92,14 @@ def _vertical_sentences(source: Source) -> Iterator[tuple[Document, Sentence]]:
             if _is_tag(lemma) and not _is_tag(tag):
                 lemma, tag = tag, lemma
             forms.append(form)
-            tags.append(_tag(lemma, tag, feats))
+            tags.append(_tag(_bare_lemma(lemma, form), tag, feats))
+
+
+def _bare_lemma(lemma: str, form: str) -> str:
+    """Sketch Engine's lempos adds a letter for the part of speech, and TreeTagger has signs for no lemma."""
+    if lemma in ("<unknown>", "@card@", "@ord@") or lemma.startswith(("<unknown>-", "[number]")):
+        return ""
+    return lemma[:-2] if re.fullmatch(".+-[a-z]", lemma) and not form.lower().endswith(lemma[-2:]) else lemma
 
 
 def _is_tag(cell: str) -> bool:

@@ -1,8 +1,9 @@
 """What a reader yields."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Literal, NamedTuple, Self
 
 from semshift.text.sentences import MAX_TOKENS
@@ -28,13 +29,18 @@ class Sentence(NamedTuple):
     """The tagger fills each None, and each empty lemma or pos."""
 
     @classmethod
-    def from_tokens(cls, forms: Sequence[str], tags: Sequence[Tag | None], text: str | None = None) -> Self:
-        """Keep the file's own text if the forms are in it; else space the forms as print does."""
+    def from_tokens(
+        cls, forms: Sequence[str], tags: Sequence[Tag | None], text: str | None = None, unspaced: Collection[int] = ()
+    ) -> Self:
+        """Keep the file's own text if the forms are in it; else space the forms as print does.
+
+        `unspaced` has the places of forms that the file says to follow no space.
+        """
         text = text and " ".join(text.split())
         if text is None or not _holds_in_order(text, forms):
             glued = (
-                not before or before in _NO_SPACE_AFTER or _NO_SPACE_BEFORE.fullmatch(form)
-                for before, form in zip(["", *forms], forms, strict=False)
+                not before or place in unspaced or before in _NO_SPACE_AFTER or _NO_SPACE_BEFORE.fullmatch(form)
+                for place, (before, form) in enumerate(pairwise(["", *forms]))
             )
             text = "".join(form if glue else f" {form}" for form, glue in zip(forms, glued, strict=True))
         return cls(text, forms, tags)
@@ -70,6 +76,16 @@ class Document:
     """Only for a document of one sentence."""
     line: int | None = None
     """Where it starts in its file, for error messages."""
+    edition_date: str | None = None
+    """Of an edition or a web page, perhaps long after the writing. It counts only if nothing contradicts it."""
+    date_field: str | None = None
+    """What the file calls the date."""
+    unused_dates: Sequence[str] = ()
+    """What it calls its other dates."""
+
+    @property
+    def full_text(self) -> str:
+        return self.text or "\n".join(sentence.text for sentence in self.sentences)
 
     @property
     def size(self) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from semshift.io import limits
@@ -35,11 +36,7 @@ def elements(source: Source, *names: str) -> Iterator[Element]:
             characters = nodes = 0
             while block:
                 characters, nodes = characters + len(block), nodes + block.count("<") + block.count("=")
-                if characters > limits.DOCUMENT_CHARACTERS or nodes > limits.XML_NODES:
-                    raise source.error(
-                        f"one text may have {limits.DOCUMENT_CHARACTERS:,} characters of XML, with "
-                        f"{limits.XML_NODES:,} tags and attributes. Split it into volumes."
-                    )
+                check_size(source, characters, nodes)
                 parser.feed(block.encode())
                 if not (block := stream.read(_BLOCK_CHARACTERS)):
                     parser.close()
@@ -57,6 +54,45 @@ def elements(source: Source, *names: str) -> Iterator[Element]:
                 error.lineno,
             ) from error
         raise source.error(f"not well-formed XML ({error.msg}). Repair it in an XML editor.") from error
+
+
+def check_size(source: Source, characters: int, nodes: int) -> None:
+    if characters > limits.DOCUMENT_CHARACTERS or nodes > limits.XML_NODES:
+        raise source.error(
+            f"one text may have {limits.DOCUMENT_CHARACTERS:,} characters of markup, with "
+            f"{limits.XML_NODES:,} tags and attributes. Split it into volumes."
+        )
+
+
+@contextmanager
+def packed_parts(source: Source, kind: str) -> Iterator[Callable[[str], bytes]]:
+    """For a text that is a zip of XML parts: a function that reads one. Together they keep the limits of one text."""
+    from lxml import etree
+
+    size = nodes = 0
+
+    def read(name: str) -> bytes:
+        nonlocal size, nodes
+        size += archive.getinfo(name).file_size
+        check_size(source, size // 2, nodes)  # Cyrillic takes two bytes.
+        content = archive.read(name)
+        nodes += content.count(b"<") + content.count(b"=")
+        check_size(source, size // 2, nodes)
+        return content
+
+    with source.archive() as archive:
+        try:
+            yield read
+        except (KeyError, ValueError, RuntimeError, etree.XMLSyntaxError) as error:
+            raise source.error(
+                f"is not a readable {kind} ({error}). Save it again without protection, or as plain text."
+            ) from error
+
+
+def parse_part(content: bytes) -> Element:
+    from lxml import etree
+
+    return etree.fromstring(content, etree.XMLParser(resolve_entities=False, no_network=True))
 
 
 def words(element: Element | None) -> str:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from semshift.domain.errors import SemshiftError
 from semshift.domain.periods import parse_date
@@ -12,55 +13,95 @@ from semshift.domain.words import UNIVERSAL
 from semshift.io import limits
 from semshift.io.dwug import USE_COLUMNS, USE_REQUIRED, read_uses
 from semshift.io.files import Source
-from semshift.io.tables import has_columns, heading, read_records
+from semshift.io.tables import SEPARATORS, has_columns, heading, read_headed, top_lines
 from semshift.readers.document import Document, Mark
-from semshift.readers.fields import METADATA, TEXT, describe, pick, stated
+from semshift.readers.fields import METADATA, TEXT, describe, has_text, is_metadata, pick, stated
 
-EXPORT_COLUMNS = METADATA | {"text": ("full_context", "полный_контекст")}
+_EXPORT_COLUMNS = {"text": ("full_context", "полный_контекст")}
 _NGRAM_COLUMNS = {name: (name,) for name in ("word_form_0", "ipm")}
 
 
 def read_jsonl(source: Source) -> Iterator[Document]:
     """JSON Lines, or a JSON list, of objects with `text` and any of year, period, author, title, genre."""
+    textless: SemshiftError | None = None
+    any_text = False
     for line, record in _json_records(source):
         if not isinstance(record, dict):
-            raise source.error('expected an object, such as {"text": "...", "year": 1913}.', line)
+            source.bad_record('expected an object, such as {"text": "...", "year": 1913}.', line)
+            continue
+        any_text = any_text or has_text(record)
+        if not any_text and not textless:
+            textless = source.error(f"there is no field 'text' among {', '.join(record)}. Name the field so.", line)
         fields = pick(record)
-        if not fields["text"] and not pick(dict.fromkeys(record, True))["text"]:
-            raise source.error(f"there is no field 'text' among {', '.join(record)}. Name the field so.", line)
         yield describe(Document(fields["text"], line=line), fields)
+    if textless and not any_text:
+        raise textless
+
+
+def is_jsonl(source: Source) -> bool:
+    return bool(re.match(r'\s*(\[\s*)?\{\s*"[^"\n]+"\s*:', source.head))
+
+
+def whole_json(source: Source, remedy: str) -> Any:
+    too_long = (
+        f"a JSON list may have {limits.DOCUMENT_CHARACTERS:,} characters, with {limits.JSON_MARKS:,} "
+        f"commas and brackets. {remedy}"
+    )
+    text = source.whole_text(too_long)
+    if sum(map(text.count, ",[{")) > limits.JSON_MARKS:
+        raise source.error(too_long)
+    try:
+        return json.loads(text, strict=False)
+    except (RecursionError, ValueError) as error:
+        raise source.error(_json_problem(error, remedy), getattr(error, "lineno", None)) from error
 
 
 def _json_records(source: Source) -> Iterator[tuple[int | None, object]]:
-    line = 1
-    try:
-        if re.match(r"\s*(\[|\{\s*\n)", source.head):
-            with source.text() as stream:
-                text = stream.read(limits.DOCUMENT_CHARACTERS + 1)
-            if len(text) > limits.DOCUMENT_CHARACTERS or sum(map(text.count, ",[{")) > limits.JSON_MARKS:
-                raise source.error(
-                    f"a JSON list may have {limits.DOCUMENT_CHARACTERS:,} characters, with {limits.JSON_MARKS:,} "
-                    "commas and brackets. Put one object on each line."
-                )
-            whole = json.loads(text)
-            yield from ((None, record) for record in (whole if isinstance(whole, list) else [whole]))
+    remedy = "Put one object on each line."
+    if re.match(r"\s*(\[|\{\s*\n)", source.head):
+        yield from ((None, record) for record in _listed(whole_json(source, remedy)))
+        return
+    for line, text in source.lines():
+        try:
+            records = _listed(json.loads(text, strict=False)) if text and not text.isspace() else []
+        except (RecursionError, ValueError) as error:
+            source.bad_record(_json_problem(error, remedy), line)
         else:
-            for line, text in source.lines():
-                if text and not text.isspace():
-                    yield line, json.loads(text, strict=False)
-    except json.JSONDecodeError as error:
-        raise source.error(
-            f"not valid JSON ({error.msg}, column {error.colno}). Put one whole object on each line.",
-            line + error.lineno - 1,
-        ) from error
-    except (RecursionError, ValueError) as error:  # Past Python's limits on nesting and on digits.
-        raise source.error("is nested too deeply, or holds too long a number. Keep plain fields.", line) from error
+            yield from ((line, record) for record in records)
+
+
+def _listed(value: object) -> list[object]:
+    """The records may lie in an envelope: {"items": [...]}."""
+    if isinstance(value, dict) and not has_text(value):
+        lists = (inner for inner in value.values() if isinstance(inner, list) and inner)
+        texts = [inner for inner in lists if isinstance(inner[0], dict) and has_text(inner[0])]
+        if len(texts) == 1:
+            shared = {key: field for key, field in value.items() if is_metadata(key)}
+            return [shared | record if isinstance(record, dict) else record for record in texts[0]]
+    return value if isinstance(value, list) else [value]
+
+
+def _json_problem(error: Exception, remedy: str) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"not valid JSON ({error.msg}, column {error.colno}). {remedy}"
+    return "is nested too deeply, or holds too long a number. Keep plain fields."  # Past Python's limits.
 
 
 def read_table(source: Source) -> Iterator[Document]:
     """CSV, TSV, XLSX or Parquet with a `text` column, a document in each row."""
-    for line, fields in read_records(source, TEXT | METADATA, TEXT):
+    for line, record in read_headed(source, TEXT, TEXT):
+        fields = pick(record)
         yield describe(Document(fields["text"], line=line), fields)
+
+
+def is_table(source: Source) -> bool:
+    """Of a file named as plain text. One heading could be a word of prose, so it takes two."""
+    for line in (line for line in top_lines(source) if len(line) < 2_000):
+        for cells in (line.split(separator) for separator in SEPARATORS if separator in line):
+            is_header = any(heading(cell) in TEXT["text"] for cell in cells) and all(len(cell) < 40 for cell in cells)
+            if is_header and any(is_metadata(cell) or heading(cell) == "id" for cell in cells):
+                return line.rstrip()[-1] not in ".!?…"
+    return False
 
 
 def read_rnc_export(source: Source) -> Iterator[Document]:
@@ -70,9 +111,10 @@ def read_rnc_export(source: Source) -> Iterator[Document]:
             "is the RNC's table of n-gram frequencies, which holds no sentences. Export the concordance instead."
         )
     works: dict[tuple[str, ...], tuple[Document, dict[str, None]]] = {}
-    for line, fields in read_records(source, EXPORT_COLUMNS, TEXT):
+    for line, record in read_headed(source, _EXPORT_COLUMNS, TEXT):
+        fields = pick({name: cell for name, cell in record.items() if heading(name) != "text"})
         work = describe(Document(layout="paragraphs", line=line), fields)
-        _, contexts = works.setdefault(tuple(fields[name].strip() for name in METADATA), (work, {}))
+        _, contexts = works.setdefault(tuple(fields[name].strip() for name in ("date", *METADATA)), (work, {}))
         # A context is listed once for each hit in it.
         contexts[" ".join(fields["text"].split())] = None
     for work, contexts in works.values():
@@ -81,7 +123,7 @@ def read_rnc_export(source: Source) -> Iterator[Document]:
 
 
 def is_rnc_export(source: Source) -> bool:
-    return has_columns(source, EXPORT_COLUMNS, TEXT) or has_columns(source, _NGRAM_COLUMNS, _NGRAM_COLUMNS)
+    return has_columns(source, _EXPORT_COLUMNS, TEXT) or has_columns(source, _NGRAM_COLUMNS, _NGRAM_COLUMNS)
 
 
 def read_dwug(source: Source) -> Iterator[Document]:

@@ -1,12 +1,13 @@
 """Tagged XML corpora: the Russian National Corpus and OpenCorpora."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from semshift.io.files import Source
 from semshift.readers.document import Document, Sentence
 from semshift.readers.fields import describe, pick
-from semshift.readers.markup import Element, elements, paragraphs, words
+from semshift.readers.markup import Element, elements, has_element, paragraphs, words
 from semshift.text.lexemes import lexemes
 from semshift.text.sentences import split_tokens
 from semshift.text.spelling import fold, modern
@@ -24,6 +25,12 @@ def read_rnc(source: Source) -> Iterator[Document]:
             text = paragraphs(page, ("p", "se", "speech", "div"), lambda part: part.tag in ("head", "script", "style"))
             document.text = text.replace("`", "")
         yield document
+
+
+def is_rnc(source: Source) -> bool:
+    """An untagged text of the corpus differs from a web page by its fields, or by being named as XML."""
+    marks = r"""<(?:se|ana|speech)[\s>]|<meta\s[^<>]*name=["'](?:grauthor|sphere|header|tagging)["']"""
+    return has_element("html")(source) and (source.suffix == ".xml" or bool(re.search(marks, source.head)))
 
 
 def _rnc_sentence(sentence: Element) -> Sentence:
@@ -65,6 +72,11 @@ def read_opencorpora(source: Source) -> Iterator[Document]:
         }
         sentences = [sentence for sentence in map(_opencorpora_sentence, text.iter("sentence")) if sentence.forms]
         yield describe(Document(sentences=sentences, line=text.sourceline), fields)
+
+
+def is_opencorpora(source: Source) -> bool:
+    """The whole corpus, or one text of it."""
+    return has_element("annotation")(source) or bool(re.search(r"<text\s[^<>]*>\s*<(tags|paragraphs)\b", source.head))
 
 
 def _opencorpora_sentence(sentence: Element) -> Sentence:

@@ -1,6 +1,7 @@
 """Reading and writing word vectors: word2vec text and binary, fastText, gensim, Navec, and RusVectores archives."""
 
 import math
+import re
 import shutil
 import tempfile
 from pathlib import Path, PurePosixPath
@@ -10,21 +11,26 @@ import numpy as np
 
 from semshift.domain.errors import SemshiftError
 from semshift.io import limits
-from semshift.io.files import Source, written_output
+from semshift.io.archives import ARCHIVES, members
+from semshift.io.files import Source, close_tars, written_output
 from semshift.similarity.navec import read_navec
 from semshift.similarity.vectors import WordVectors
 
 _FASTTEXT = (793712314).to_bytes(4, "little")
 _PICKLE = b"\x80"
+_SUFFIXES = (".bin", ".model", ".kv", ".txt", ".vec", ".w2v")
+"""Best first."""
+_NO_MODEL = re.compile(r"\.|readme|licen[cs]e", re.IGNORECASE)
 
 
 def read_vectors(path: Path, trust: bool = False) -> WordVectors:
     """The format is told from the content. A gensim file is a pickle, and is read only with `trust`."""
     source = Source(path)
     try:
-        if source.suffix == ".tar":
+        inside = {PurePosixPath(str(one)).name: one for one in members(source)} if source.suffix in ARCHIVES else None
+        if source.suffix == ".tar" and inside and "pq.bin" in inside:
             return read_navec(source.path)
-        loaded = _from_zip(source, trust) if source.suffix == ".zip" else _from_file(source, trust)
+        loaded = _from_file(source, trust) if inside is None else _from_archive(source, inside, trust)
     except SemshiftError:
         raise
     except Exception as error:  # gensim lets through whatever its parsing hits.
@@ -32,6 +38,8 @@ def read_vectors(path: Path, trust: bool = False) -> WordVectors:
             f"is not a whole file of word vectors ({error}). "
             "Pass word2vec, fastText, gensim or Navec vectors, or a RusVectores zip."
         ) from error
+    finally:
+        close_tars()
     vectors = getattr(loaded, "wv", loaded)
     keys = [key for key in vectors.index_to_key if key is not None]  # gensim leaves None for a repeated key.
     matrix = np.asarray(vectors.vectors[: len(keys)], np.float32)
@@ -82,15 +90,19 @@ def _from_file(source: Source, trust: bool) -> Any:
     )
 
 
-def _from_zip(source: Source, trust: bool) -> Any:
-    with source.archive() as archive, tempfile.TemporaryDirectory() as folder:
-        members = {PurePosixPath(name).name: name for name in archive.namelist()}
-        main = next((name for name in ("model.bin", "model.model", "model.txt", "model.vec") if name in members), None)
-        if main is None:
-            raise source.error("holds no model.bin, model.model or model.txt. Unpack it, and pass the file of vectors.")
-        for name in (name for name in members if name.startswith(main)):  # gensim keeps large arrays beside a model.
-            with archive.open(members[name]) as packed, Path(folder, name).open("wb") as unpacked:
-                shutil.copyfileobj(packed, unpacked, 1 << 20)
+def _from_archive(source: Source, inside: dict[str, Source], trust: bool) -> Any:
+    """RusVectores calls its file `model`. Under another name there must be just one model, in any of its formats."""
+    files = {name: one for name, one in inside.items() if one.suffix in _SUFFIXES and not _NO_MODEL.match(name)}
+    files = {name: one for name, one in files.items() if one.name.stem == "model"} or files
+    if len({one.name.stem for one in files.values()}) != 1:
+        raise source.error("does not hold just one file of vectors. Unpack it, and pass the file that you mean.")
+    chosen = min(files.values(), key=lambda one: _SUFFIXES.index(one.suffix))
+    main = chosen.name.name
+    with tempfile.TemporaryDirectory() as folder:
+        for member in inside.values():
+            if member.name.name.startswith(main):  # gensim keeps large arrays beside a model.
+                with member.binary() as packed, Path(folder, member.name.name).open("wb") as unpacked:
+                    shutil.copyfileobj(packed, unpacked, 1 << 20)
         try:
             return _from_file(Source(Path(folder, main)), trust)
         except SemshiftError as error:

@@ -1,4 +1,4 @@
-"""Splitting what is written as one token and holds two words: инженеров-химиков, Олимпиаде-80, 1913г."""
+"""Splitting what is written as one token and holds two words: инженеров-химиков, Олимпиаде-80, 1913г, дом5."""
 
 import re
 from collections.abc import Sequence
@@ -19,12 +19,13 @@ from semshift.text.units import UNITS
 # These do not inflect in a compound, and are no usage of the noun: штаб-ротмистра.
 COMBINING_FORMS = frozenset("бизнес генерал интернет камер лорд премьер пресс унтер штаб".split())
 _NUMBER_WITH_UNIT = re.compile(rf"(\d[\d.,]*)({'|'.join([*ABBREVIATIONS, *(form for form, *_ in UNITS)])})")
+_WORD_WITH_NUMBER = re.compile(r"([^\W\d][а-яёѣі-]{2,})(\d+)")
 
 
 def split_compounds(spans: Spans, tokens: pa.DictionaryArray) -> tuple[Spans, pa.DictionaryArray]:
     """The spans and their tokens, with each loose compound as its words and hyphens."""
     forms, ids = tokens.dictionary, tokens.indices.to_numpy()
-    suspect = np.flatnonzero(pc.match_substring_regex(forms, r"-|\d[а-я]").to_numpy(zero_copy_only=False))
+    suspect = np.flatnonzero(pc.match_substring_regex(forms, r"-|\d[а-я]|[а-я]\d").to_numpy(zero_copy_only=False))
     pieces = {
         index: parts
         for index, form in zip(suspect.tolist(), forms.take(suspect).to_pylist(), strict=True)
@@ -54,6 +55,8 @@ def split_compounds(spans: Spans, tokens: pa.DictionaryArray) -> tuple[Spans, pa
 def _pieces(form: str) -> Sequence[str]:
     if measured := _NUMBER_WITH_UNIT.fullmatch(form):
         return measured.groups()
+    if (numbered := _WORD_WITH_NUMBER.fullmatch(form)) and is_known(modern(numbered[1]).lower()):
+        return numbered.groups()
     return re.split("(-)", form) if "-" in form and _is_loose(form) else ()
 
 

@@ -17,12 +17,13 @@ from numpy.typing import NDArray
 
 from semshift.domain.arrays import Ints, Vectors
 from semshift.text.lexicon import Lexicon, Vocabulary
+from semshift.text.names import mend_names
 from semshift.text.tagging import TAG_SCHEMA, Tagging
 from semshift.text.tokens import TokenBatch
 from semshift.text.units import expand_units
 
 MODEL = Path(__file__).with_name("models")
-RULES_VERSION = 1
+RULES_VERSION = 2
 """Raise it when a change to tokens, spelling or lexemes changes tags, so that `retag` sees it."""
 MAX_FORMS = 700_000
 """The lexicon starts afresh past this size, so that memory stays flat."""
@@ -67,7 +68,8 @@ class ContextTagger:
             for sentences in np.array_split(alike, min(len(alike), 1 + len(alike) * length // TOKENS_PER_PASS)):
                 places = tokens.offsets[sentences] + np.arange(length)[:, None]
                 choices[places.ravel()] = network.choose(tokens.form_ids[places])
-        return expand_units(tokens, _tagging(tables.lexicon, forms, tokens.form_ids, choices))
+        tagging = _tagging(tables.lexicon, forms, tokens.form_ids, choices)
+        return expand_units(tokens, mend_names(tokens, tagging, self.vocabulary.counts))
 
 
 class _Tables:

@@ -27,6 +27,10 @@ def letters_of(text: str) -> Letters:
     return numbers[numbers > 0]
 
 
+def russian_letters(letters: Letters) -> bytes:
+    return letters[letters <= _ALPHABET.index("я") + 1].tobytes()
+
+
 def passages(letters: Letters) -> Passages:
     return _distinct(_hashes(letters, np.arange(len(letters) - PASSAGE_LETTERS + 1)))
 

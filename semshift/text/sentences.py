@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from semshift.domain.arrays import Ints, Mask
 from semshift.text.compounds import split_compounds
+from semshift.text.stops import ALSO_WORDS, is_label, is_whole_word
 from semshift.text.tokens import Spans, TokenBatch, find_tokens
 
 MAX_TOKENS, MAX_BYTES = 400, 4_000
@@ -71,11 +72,33 @@ class _Rules:
         capital, number = self.is_(following, r"^\p{Lu}"), self.is_(following, r"^\d")
         stop = self.is_(self.marks, r"^\.$")
         shortened = self.initial() | self.leading() | self.list_number() | (self.trailing() & number)
-        unspaced_but_clear = self.is_(self.marks - 1, r"\p{Ll}{3}$") & self.is_(last + 1, r"^\p{Lu}\p{Ll}")
-        found = (self.at(self.spaced, last) | unspaced_but_clear) & (capital | number) & ~(stop & shortened)
+        shortened &= ~self.only_looks_shortened(stop & shortened & capital, following)
+        found = (self.at(self.spaced, last) | self.unspaced_but_clear(last)) & (capital | number) & ~(stop & shortened)
         ends = np.zeros(len(self.tokens), bool)
         ends[last[found].clip(max=len(ends) - 1)] = True
         return ends
+
+    def unspaced_but_clear(self, last: Ints) -> Mask:
+        """выясняются.Потом, выясняются.В начале; but not тов.В.Иванов."""
+        one_letter_word = self.is_(last + 1, "^[АВИКОСУЯ]$") & self.at(self.spaced, last + 1)
+        opens = self.is_(last + 1, r"^\p{Lu}\p{Ll}") | (one_letter_word & self.is_(last + 2, r"^[\pL\d«\"]"))
+        closes = self.is_(self.marks - 1, r"\p{Ll}{3}$|^(он|её|ее|их|мы|вы|ты|да|же|ли|бы|ей|[А-ЯЁ]{3,}|[»)])$")
+        return opens & closes
+
+    def only_looks_shortened(self, asked: Mask, following: Ints) -> Mask:
+        """он сел. Анна; витамин С. Больной. These few are looked up in the dictionary one by one."""
+        word = self.is_(self.marks - 1, f"^({'|'.join(sorted(ALSO_WORDS))})$")
+        letter = self.is_(self.marks - 1, r"^\p{Lu}$") & self.is_(self.marks - 2, r"\p{Ll}$")
+        chosen = np.flatnonzero(asked & (word | letter) & (self.marks > 1))
+        ids = self.tokens.indices.to_numpy()
+        places = (self.marks[chosen] - 2, self.marks[chosen] - 1, following[chosen])
+        forms = (self.tokens.dictionary.take(ids.take(place, mode="clip")).to_pylist() for place in places)
+        whole = np.zeros(len(self.marks), bool)
+        whole[chosen] = [
+            is_whole_word(before, own, after) if own in ALSO_WORDS else is_label(before, after)
+            for before, own, after in zip(*forms, strict=True)
+        ]
+        return whole
 
     def initial(self) -> Mask:
         """А. С. Пушкин, Дж. Лондон."""

@@ -11,6 +11,7 @@ from semshift.text.dictionary import is_known
 _PLAIN = re.compile(r"[а-яёА-ЯЁ]*[а-щы-яёА-ЩЫ-ЯЁ]")
 _CYRILLIC = re.compile(r"[а-яёѣіѳѵ]", re.IGNORECASE)
 _INVISIBLE = re.compile("[\u0300\u0301\u0341\u00ad\u200b-\u200f\u2060\ufeff]")
+_BRACKETS = str.maketrans("", "", "[]<>⟨⟩〈〉")
 _LATIN = re.compile("[a-zA-Z]")
 _LOOK_ALIKES = str.maketrans("aceopxykëiïABCEHKMOPTXYI", "асеорхукёииАВСЕНКМОРТХУИ")
 _OLD_LETTERS = str.maketrans("ѣѢіІїЇѳѲѵѴѡѠ‐‑", "еЕиИиИфФиИоО--")
@@ -27,6 +28,11 @@ _SUSPECT = re.compile(
 def drop_marks(form: str) -> str:
     """Stress marks, soft hyphens and zero-width characters: за́мок."""
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", unicodedata.normalize("NFD", form)))
+
+
+def drop_brackets(form: str) -> str:
+    """Those around what an editor has filled in: кн[язя]."""
+    return form.translate(_BRACKETS)
 
 
 def replace_look_alikes(form: str) -> str:
@@ -108,7 +114,7 @@ def modern(form: str) -> str:
     if not _PLAIN.fullmatch(form):
         if form.isascii():
             return form
-        form = replace_old_letters(replace_look_alikes(drop_marks(form))) or form
+        form = replace_old_letters(replace_look_alikes(drop_brackets(drop_marks(form)))) or form
     word = form.lower()
     if not _SUSPECT.search(word):
         return form

@@ -50,6 +50,16 @@ RNC = _table("""
     plen:Degree=Pos brev:Variant=Short comp,comp2:Degree=Cmp supr:Degree=Sup abbr:Abbr=Yes
     persn:PROPN+NameType=Giv famn:PROPN+NameType=Sur patrn:PROPN+NameType=Pat zoon:PROPN topon:PROPN+NameType=Geo
 """)
+# mystem has the RNC's parts of speech, and writes the rest in Russian.
+RNC |= _table("""
+    од:Animacy=Anim неод:Animacy=Inan муж:Gender=Masc жен:Gender=Fem сред:Gender=Neut ед:Number=Sing мн:Number=Plur
+    им:Case=Nom род,парт:Case=Gen дат:Case=Dat вин:Case=Acc твор:Case=Ins пр,местн:Case=Loc зват:Case=Voc
+    сов:Aspect=Perf несов:Aspect=Imp 1-л:Person=1 2-л:Person=2 3-л:Person=3 наст:Tense=Pres прош:Tense=Past
+    изъяв:Mood=Ind+VerbForm=Fin пов:Mood=Imp+VerbForm=Fin инф:VerbForm=Inf прич:VerbForm=Part деепр:VerbForm=Conv
+    действ:Voice=Act страд:Voice=Pass пе:Subcat=Tran нп:Subcat=Intr
+    полн:Degree=Pos кр:Variant=Short срав:Degree=Cmp прев:Degree=Sup сокр:Abbr=Yes
+    имя:PROPN+NameType=Giv фам:PROPN+NameType=Sur отч:PROPN+NameType=Pat гео:PROPN+NameType=Geo
+""")
 # Both tagsets have one class of conjunctions.
 COORDINATING = frozenset("а ан да зато и или иль либо ни но однако".split())
 

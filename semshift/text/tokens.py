@@ -1,5 +1,6 @@
 """Cutting text into tokens, a million characters at a time, with arrays in place of a loop."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,8 +13,16 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from semshift.domain.arrays import Ints, Mask
+from semshift.text.dictionary import is_known
+from semshift.text.spelling import normalise
 
 SPACE, NEWLINE, LETTER, DIGIT, HYPHEN, APOSTROPHE, STOP, NUMERIC_JOINER, TERMINAL, OTHER = range(10)
+_LETTERS = "А-Яа-яЁёѢѣІіѲѳѴѵ"
+_FILLED_IN = {
+    opening: re.compile(rf"{re.escape(opening)}[{_LETTERS}][{_LETTERS}-]{{0,24}}{re.escape(closing)}")
+    for opening, closing in ("[]", "<>", "⟨⟩", "〈〉")
+}
+_WORD_START, _WORD_END = re.compile(rf"[{_LETTERS}]*"), re.compile(rf"[{_LETTERS}]*\Z")
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,7 @@ class Spans:
 def find_tokens(text: str) -> Spans:
     codes = np.frombuffer(f"\n{text}\n".encode("utf-32-le", "replace"), np.uint32)
     kinds = _kinds().take(codes, mode="clip")
+    kinds[1:][list(_brackets_in_words(text))] = LETTER
     # Of a run of spaces only the first stays, as a plain space.
     keep = np.append(True, (kinds[1:] != SPACE) | (kinds[:-1] > NEWLINE))
     codes, kinds = codes[keep], kinds[keep]
@@ -72,6 +82,20 @@ def find_tokens(text: str) -> Spans:
     # A character starts at every byte that is not a continuation byte.
     places = np.flatnonzero(np.frombuffer(data, np.int8) >= -64)
     return Spans(data, places[starts], places[ends], lines)
+
+
+def _brackets_in_words(text: str) -> Iterator[int]:
+    """The places of brackets that hold part of a word, as in гор[од], and not a remark, as in дом[зачёркнуто]."""
+    for found in (
+        found for opening, pattern in _FILLED_IN.items() if opening in text for found in pattern.finditer(text)
+    ):
+        start, end = found.span()
+        before, after = _WORD_END.search(text, max(0, start - 30), start), _WORD_START.match(text, end, end + 30)
+        assert before and after
+        parts = [part for part in (before[0], found[0][1:-1], after[0]) if part]
+        are_words = all(len(part) > 2 and is_known(normalise(part)) for part in parts)
+        if len(parts) > 1 and (not are_words or is_known(normalise("".join(parts)))):
+            yield from (start, end - 1)
 
 
 def _joined(codes: NDArray[np.uint32], kinds: NDArray[np.uint8]) -> Mask:

@@ -1,0 +1,52 @@
+"""Refusing a file in which almost no word is Russian: another language, a wrong encoding, a garbled text layer."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from semshift.io.files import Source
+from semshift.readers.document import Document
+from semshift.text.language import WINDOW, Sample, is_russian
+
+LEAST_RUSSIAN = 0.15
+"""Of the letters. Russian in a wrong encoding makes a short word now and then."""
+ENOUGH_CHARACTERS = 2_000
+HELD_CHARACTERS, HELD_DOCUMENTS = 8_000_000, 100_000
+"""A file may open in another language, but not for longer than this."""
+
+
+def if_russian(documents: Iterator[Document], source: Source) -> Iterator[Document]:
+    """The first documents are held back until they show the file to be Russian."""
+    held: list[Document] = []
+    sample, size, next_look = Sample(), 0, ENOUGH_CHARACTERS
+    try:
+        for document in documents:
+            held.append(document)
+            sample.add(f"{document.full_text} ")
+            if (size := size + document.size) >= next_look:
+                next_look = 2 * size
+                if _is_russian(sample):
+                    break
+            if size > HELD_CHARACTERS or len(held) > HELD_DOCUMENTS:
+                break
+    except Exception:  # What came before a fault is kept.
+        if _is_russian(sample):
+            yield from held
+        raise
+    if not _is_russian(sample):
+        shown = " ".join(" ".join(sample.pieces[:2]).split())[: WINDOW // 3]
+        raise source.error(
+            f"almost no word in it is Russian. It reads: '{shown}'. If that is garbled, open it in its own encoding "
+            "and save it as UTF-8. If it is right, pass --any-language."
+        )
+    yield from held
+    held.clear()
+    yield from documents
+
+
+def _is_russian(sample: Sample) -> bool:
+    """One word is too few to tell by."""
+    words = sample.words
+    needed = LEAST_RUSSIAN * sum(map(len, words))
+    return len(words) < 2 or any(
+        known >= needed for known in accumulate(len(word) * is_russian(word) for word in words)
+    )
