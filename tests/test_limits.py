@@ -61,7 +61,7 @@ def test_paths_in_an_archive_reach_no_other_file():
     link = zipfile.ZipInfo("link.txt")
     link.external_attr = 0o120777 << 16
     members = {"../secret.txt": "Один.", str(Path("new.txt").absolute()): "Два.", link: "../secret.txt"}
-    add(write("in/a.zip", zipped(members)), period="soviet")
+    add(write("in/a.zip", zipped(members)), period="soviet", any_language=True)
     assert "Тайна." not in column("SELECT text FROM sentences") != []
     assert (Path("secret.txt").read_text(encoding="utf-8"), Path("new.txt").exists()) == ("Тайна.", False)
 
@@ -188,7 +188,7 @@ def test_text_with_no_break_goes_in_whole_in_short_sentences(monkeypatch, unit):
     for module in (document, plain):
         monkeypatch.setattr(module, "PART_CHARACTERS", 50_000)
     text = "".join(unit * 2000 + "абвгдежзиклмнопрстуф"[place % 20] * (place // 20 + 1) for place in range(60))
-    add(write("1950.txt", text))
+    add(write("1950.txt", text), any_language=True)
     sentences = column("SELECT text FROM sentences ORDER BY id")
     assert "".join("".join(sentences).split()) == "".join(text.split())
     assert max(map(len, sentences)) <= MAX_BYTES

@@ -241,7 +241,7 @@ def test_removal_leaves_no_trace():
         "title": "Сокровенное",
         "period": "тайник",
     }
-    add(jsonl("secret.jsonl", secret))
+    add(jsonl("secret.jsonl", secret), any_language=True)
     semshift.correct("Зюзякинсон", "зюзякинсон")
     semshift.correct("спутник", "спутник")
     semshift.train("w2v", options={"min_words": 1, "periods": "all", "size": 4, "epochs": 1})

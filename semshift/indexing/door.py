@@ -1,5 +1,6 @@
 """Refusing a file in which almost no word is Russian: another language, a wrong encoding, a garbled text layer."""
 
+import re
 from collections.abc import Iterator
 from itertools import accumulate
 
@@ -12,6 +13,9 @@ LEAST_RUSSIAN = 0.15
 ENOUGH_CHARACTERS = 2_000
 HELD_CHARACTERS, HELD_DOCUMENTS = 8_000_000, 100_000
 """A file may open in another language, but not for longer than this."""
+LEAST_DEBRIS = 8
+_DEBRIS = re.compile(r"[\u2500-\u25a0\ufffd\x80-\x9f\ue000-\uf8ff]+|\?{4,}")
+"""What a wrong encoding or font makes of letters: parts of frames, and signs for a lost character."""
 
 
 def if_russian(documents: Iterator[Document], source: Source) -> Iterator[Document]:
@@ -44,9 +48,8 @@ def if_russian(documents: Iterator[Document], source: Source) -> Iterator[Docume
 
 
 def _is_russian(sample: Sample) -> bool:
-    """One word is too few to tell by."""
-    words = sample.words
-    needed = LEAST_RUSSIAN * sum(map(len, words))
-    return len(words) < 2 or any(
-        known >= needed for known in accumulate(len(word) * is_russian(word) for word in words)
-    )
+    words, debris = sample.words, sum(map(len, _DEBRIS.findall(" ".join(sample.pieces))))
+    if len(words) < 2 and debris < LEAST_DEBRIS:  # Too little to tell by.
+        return True
+    needed = LEAST_RUSSIAN * (sum(map(len, words)) + debris)
+    return any(known >= needed for known in accumulate(len(word) * is_russian(word) for word in words))

@@ -202,10 +202,13 @@ class Source:
 def _open_tar(source: Source, *_version: object) -> tuple[tarfile.TarFile, dict[str, tarfile.TarInfo]]:
     """A compressed tar can only be read from its start, so it is copied once to a file that has no name."""
     with source.binary() as stream, ExitStack() as on_failure:
-        plain = on_failure.enter_context(tempfile.TemporaryFile() if source._is_compressed else source.path.open("rb"))
+        plain: IO[bytes]
         if source._is_compressed:
+            plain = on_failure.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(stream, plain)
             plain.seek(0)
+        else:
+            plain = on_failure.enter_context(source.path.open("rb"))
         try:
             tar = tarfile.TarFile(fileobj=plain, encoding="utf-8")
             entries = {entry.name: entry for entry in tar if entry.isfile()}  # A link could lead anywhere.

@@ -16,10 +16,14 @@ _ONE_LETTER_WORDS = frozenset("абвжикосуяэ")
 
 
 def join_spaced_letters(text: str) -> tuple[str, int]:
-    """Not а я и в булочную, nor the letters а б в г."""
+    """Not а я и в булочную, nor и с т. Ивановым, nor the letters а б в г."""
     pieces, done = [], 0
     for start in _likely_starts(text):
-        if start >= done and (found := _SPACED.match(text, start)) and (words := _words("".join(found[0].split()))):
+        if start < done or not (found := _SPACED.match(text, start)):
+            continue
+        letters = "".join(found[0].split())
+        is_shortened = text.startswith(".", found.end()) and _ONE_LETTER_WORDS.issuperset(letters[:-1].lower())
+        if not is_shortened and (words := _words(letters)):
             pieces += [text[done:start], " ".join(words)]
             done = found.end()
     return "".join([*pieces, text[done:]]), len(pieces) // 2
@@ -41,7 +45,9 @@ def _words(letters: str) -> list[str]:
     if _ONE_LETTER_WORDS.issuperset(letters.lower()):
         return [letters] if len(letters) > 3 and _is_word(letters) else []
     words = _fewest_words(letters)
-    if len(words) == 1 or (words and not letters.istitle() and len(letters) >= 3 * len(words)):
+    # An unknown name falls into short words by chance.
+    by_chance = letters.istitle() and any(1 < len(word) < 5 for word in words)
+    if len(words) == 1 or (words and not by_chance and len(letters) >= 3 * len(words)):
         return words
     names = re.findall(r"[А-ЯЁѢІѲ][а-яёѣіѳѵ]{3,}", letters)
     if "".join(names) == letters:

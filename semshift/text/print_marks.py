@@ -22,8 +22,8 @@ _PAGE_LINE = re.compile(
 )
 _PAGE_TURN = re.compile(rf"(?<=[{_SMALL}.,!?])(\d{{1,4}})\s(\d{{1,4}})(?={_LETTER})")
 _BRACKETED = [
-    re.compile(rf"{opening}(?<![A-Za-z]{opening})(?:\d{{1,3}}|(?:с|стр|л)\. ?\d{{1,4}}(?: ?об\.)?){closing}")
-    for opening, closing in ((r"\[", r"\]"), (r"\{", r"\}"))
+    re.compile(rf"{opening}(?<!{formula}.)(?:\d{{1,3}}|(?:с|стр|л)\. ?\d{{1,4}}(?: ?об\.)?){closing}")
+    for opening, closing, formula in ((r"\[", r"\]", r"\b[A-Za-z]"), (r"\{", r"\}", "[A-Za-z}_^]"))
 ]
 _MARK = re.compile(
     rf"[0-9¹²³⁰-⁹](?:(?<=[{_SMALL}]{{2}}.)|(?<=[{_SMALL}»)][.,;:!?…»].))[0-9¹²³⁰-⁹]{{0,2}}+(?![\w⁄/%]|[-.,:]\w)"
@@ -108,7 +108,7 @@ def strip_note_marks(text: str) -> tuple[str, int]:
         counts_on = any(0 < (n - numbers[place]) * (at - place) <= 2 and marks[at][1] != word for at, n in neighbours)
         if _PAGE_TURN.match(text, found.start()):
             continue
-        if not found[0].isascii() or counts_on or (stop and found[0] == "1" and is_known(word)):
+        if not found[0].isascii() or counts_on or (stop not in ("", ":") and found[0] == "1" and is_known(word)):
             spans.append(found.span())
     if spans:
         text, count = "".join(_cut_out(text, spans)), count + len(spans)
@@ -129,6 +129,8 @@ def _closed_up(pieces: list[str]) -> str:
         )
         assert left and right
         is_one = bool(left[1] and not left[2] and right[0]) and is_known(normalise(left[1] + right[0]))
+        if is_one and not is_known((left[1] + right[0]).lower()):  # из + той is no old spelling of истой.
+            is_one = not all(is_known(part.lower()) for part in (left[1], right[0]))
         if is_one and above.rstrip(" ").endswith("-"):
             joined[-1], piece = above.rstrip(" ")[:-1], piece.lstrip(" ")
         elif piece[:1].isalpha() and above[-1:] not in " \n-«(" and (not is_one or _are_words(left[1], right[0])):

@@ -35,6 +35,8 @@ def decode_entities(text: str) -> tuple[str, int]:
 
 def decode_escapes(text: str) -> tuple[str, int]:
     """Not before a small Latin letter, as in C:\\new."""
+    if "\\" not in text:
+        return text, 0
     return _ESCAPE.subn(lambda found: "\n" if found[0][-1] in "nr" else " ", text)
 
 
