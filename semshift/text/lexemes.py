@@ -1,10 +1,9 @@
 """The words that a form may belong to, from pymorphy3, with the readings that its dictionary lacks."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from semshift.text.dictionary import analyser, entries, parses
 from semshift.text.tags import COORDINATING, OPENCORPORA, format_feats, parse_feats, translate
@@ -47,11 +46,30 @@ class Lexeme(NamedTuple):
     """An adjective or participle read as a noun, on no evidence from the dictionary."""
 
 
+class _Grammar:
+    """What is asked of one of pymorphy3's tags, worked out once. The tags themselves are slow even to hash."""
+
+    def __init__(self, written: str) -> None:
+        self.grammemes = re.split("[, ]", written)
+        named = frozenset(self.grammemes)
+        self.is_unusual = not named.isdisjoint(_UNUSUAL)
+        self.is_substantivised = "Subx" in named
+        self.is_fixed_noun = "NOUN" in named and not named.isdisjoint(("Abbr", "Fixd"))
+        self.noun_kind: tuple[str, ...] = ()
+        """Case, gender, tense and voice of an adjective or participle that could stand as a noun."""
+        if named & {"ADJF", "PRTF"} and named.isdisjoint(("Apro", "Anum", "Supr", "Poss", "Fixd")):
+            tag = analyser().TagClass(written)
+            self.noun_kind = tuple(map(str, (tag.case, tag.gender or "masc", tag.tense, tag.voice)))
+
+
+_grammar = cache(_Grammar)
+
+
 class _Reading(NamedTuple):
     head: int
     cut: int
     ending: str
-    tag: Any
+    tag: _Grammar
     derived: bool = False
 
 
@@ -82,7 +100,7 @@ def _from_dictionary(found: Iterable[tuple[int, int]]) -> Iterator[_Reading]:
         forms = _paradigm(paradigm)
         prefix, tag, suffix = forms[place]
         yield _Reading(len(prefix), len(suffix), forms[0][2], tag)
-        if kind := _noun_kind(tag):
+        if kind := tag.noun_kind:
             for ending in _noun_ending(paradigm, ("nomn", *kind[1:])):
                 yield _Reading(len(prefix), len(suffix), ending, tag, derived=True)
 
@@ -98,7 +116,7 @@ def _abbreviated(word: str) -> tuple[Lexeme, ...]:
         for number in ("sing", "plur")
     )
     readings = _from_dictionary(entry for spelling in entries(word) for entry in spelling)
-    others = [one for one in readings if not one.tag.grammemes & {"Abbr", "Fixd"} or one.tag.POS != "NOUN"]
+    others = [one for one in readings if not one.tag.is_fixed_noun]
     return _shared((Lexeme(0, 0, lemma, "NOUN", tags, False, False), *_grouped(tuple(others))))
 
 
@@ -108,34 +126,38 @@ def _guessed(word: str) -> Iterator[_Reading]:
     for _, tag, lemma, score, _ in guesses:
         if score * 20 >= best:
             stem = next(size for size in range(len(lemma), -1, -1) if word.startswith(lemma[:size]))
-            yield _Reading(0, len(word) - stem, lemma[stem:], tag)
+            yield _Reading(0, len(word) - stem, lemma[stem:], _grammar(str(tag)))
     # Whatever it resembles, an unknown word that ends in a consonant may be a masculine noun as it stands.
     if _BARE_STEM.search(word) and not any(tag.POS == "NOUN" and lemma == word for _, tag, lemma, *_ in guesses):
-        yield from (_Reading(0, 0, "", analyser().TagClass(f"NOUN,inan,masc sing,{case}")) for case in ("nomn", "accs"))
+        yield from (_Reading(0, 0, "", _grammar(f"NOUN,inan,masc sing,{case}")) for case in ("nomn", "accs"))
 
 
 @cache
-def _paradigm(paradigm: int) -> list[tuple[str, Any, str]]:
-    return analyser().dictionary.build_paradigm_info(paradigm)
+def _paradigm(paradigm: int) -> list[tuple[str, _Grammar, str]]:
+    """The dictionary packs a paradigm as the ids of all its suffixes, then of its tags, then of its prefixes."""
+    known = analyser().dictionary
+    ids = known.paradigms[paradigm]
+    size = len(ids) // 3
+    return [
+        (known.paradigm_prefixes[prefix], _numbered_grammar(tag), known.suffixes[suffix])
+        for suffix, tag, prefix in zip(ids[:size], ids[size : 2 * size], ids[2 * size :], strict=True)
+    ]
 
 
 @cache
-def _noun_kind(tag: Any) -> tuple[str, ...]:
-    """Case, gender, tense and voice of an adjective or participle that could stand as a noun; else nothing."""
-    if tag.POS not in ("ADJF", "PRTF") or tag.grammemes & {"Apro", "Anum", "Supr", "Poss", "Fixd"}:
-        return ()
-    return tuple(map(str, (tag.case, tag.gender or "masc", tag.tense, tag.voice)))
+def _numbered_grammar(number: int) -> _Grammar:
+    return _grammar(str(analyser().dictionary.gramtab[number]))
 
 
 @cache
 def _noun_ending(paradigm: int, kind: tuple[str, ...]) -> list[str]:
     """The ending of the nominative singular of that kind, if there is one: заведующий, столовая."""
-    return [suffix for prefix, tag, suffix in _paradigm(paradigm) if not prefix and _noun_kind(tag) == kind][:1]
+    return [suffix for prefix, tag, suffix in _paradigm(paradigm) if not prefix and tag.noun_kind == kind][:1]
 
 
 @cache
-def _universal(tag: Any, derived: bool, word: str) -> tuple[str, str]:
-    _, pos, feats = translate(OPENCORPORA, re.split("[, ]", str(tag)), word)
+def _universal(tag: _Grammar, derived: bool, word: str) -> tuple[str, str]:
+    _, pos, feats = translate(OPENCORPORA, tag.grammemes, word)
     if not derived:
         return pos, feats
     kept = {name: value for name, value in parse_feats(feats).items() if name in ("Case", "Gender", "Number")}
@@ -144,24 +166,19 @@ def _universal(tag: Any, derived: bool, word: str) -> tuple[str, str]:
 
 @lru_cache(10_000)
 def _grouped(readings: tuple[_Reading, ...], word: str = "") -> tuple[Lexeme, ...]:
-    groups: dict[tuple[int, int, str, str], list[_Reading]] = defaultdict(list)
-    has_noun = any(_universal(reading.tag, False, word)[0] == "NOUN" for reading in readings)
-    for reading in readings:
-        if not (reading.derived and has_noun and "Subx" in reading.tag.grammemes):
-            pos = _universal(reading.tag, reading.derived, word)[0]
-            groups[reading.head, reading.cut, reading.ending.replace("ё", "е"), pos].append(reading)
+    tags = [_universal(reading.tag, reading.derived, word) for reading in readings]
+    has_noun = any(pos == "NOUN" and not reading.derived for reading, (pos, _) in zip(readings, tags, strict=True))
+    groups: dict[tuple[int, int, str, str], tuple[set[tuple[str, str]], bool, bool]] = {}
+    for (head, cut, ending, grammar, derived), tag in zip(readings, tags, strict=True):
+        if not (derived and has_noun and grammar.is_substantivised):
+            key = head, cut, ending.replace("ё", "е"), tag[0]
+            own, unusual, speculative = groups.get(key) or (set(), True, True)
+            own.add(tag)
+            groups[key] = own, unusual and grammar.is_unusual, speculative and derived and not grammar.is_substantivised
     return _shared(
         tuple(
-            Lexeme(
-                head,
-                -cut or None,
-                ending,
-                pos,
-                tuple(sorted({_universal(reading.tag, reading.derived, word) for reading in group})),
-                all(reading.tag.grammemes & _UNUSUAL for reading in group),
-                all(reading.derived and "Subx" not in reading.tag.grammemes for reading in group),
-            )
-            for (head, cut, ending, pos), group in groups.items()
+            Lexeme(head, -cut or None, ending, pos, tuple(sorted(own)), unusual, speculative)
+            for (head, cut, ending, pos), (own, unusual, speculative) in groups.items()
         )
     )
 

@@ -84,12 +84,15 @@ class Lexicon:
         ambiguities = self.ambiguities[first:]
         tags, _, priors = self.candidates[ambiguities[0] :].T
         weights = np.exp(-(priors % RARITIES) / 3, dtype=np.float32)
-        starts, sizes = ambiguities[:-1] - ambiguities[0], np.diff(ambiguities)
-        matrix = np.zeros((len(sizes), tag_features.shape[1]), np.float32)
-        for rank in range(sizes.max(initial=0)):
-            [rows] = np.nonzero(sizes > rank)
-            chosen = starts[rows] + rank
-            matrix[rows] = np.maximum(matrix[rows], tag_features[tags[chosen]] * weights[chosen, None])
+        owners = np.repeat(np.arange(len(ambiguities) - 1), np.diff(ambiguities))
+        matrix = np.zeros((len(ambiguities) - 1, tag_features.shape[1]), np.float32)
+        # A tag has a dozen of the several hundred atoms, so only those cells are visited.
+        holders, held = np.nonzero(tag_features)
+        firsts, sizes = np.searchsorted(holders, tags), np.bincount(holders, minlength=len(tag_features))[tags]
+        columns = held[np.arange(sizes.sum()) + np.repeat(firsts - (np.cumsum(sizes) - sizes), sizes)]
+        np.maximum.at(
+            matrix.reshape(-1), np.repeat(owners, sizes) * matrix.shape[1] + columns, np.repeat(weights, sizes)
+        )
         return matrix
 
     def _analyse(self, form: str, first_lemma: int) -> list[str]:

@@ -21,7 +21,8 @@ _OLD_WORDS = {"ея": "её", "нея": "неё", "оне": "они", "одне"
 _PREFIX_BEFORE_VOICELESS = re.compile(r"^((?:не|по|пере|на|о|при)?(?:бе|во|в|и|ни|ра|ро|чре|чере))з(?=[кпстфхцчшщ])")
 # Endings and prefixes that a rule below may rewrite; all other words skip the dictionary.
 _SUSPECT = re.compile(
-    r"[ая]го(?:ся)?\b|[ыи]я(?:ся)?\b|з[кпстфхцчшщ]|ию$|ъи|йдт|[жчшщ]о|фф|^(?:н?ея|оне|одне.{0,2}|итти)$"
+    # Each branch starts with one plain letter, which lets the search skip all others.
+    r"аго(?:ся)?\b|я(?:го|(?<=[ыи]я))(?:ся)?\b|з[кпстфхцчшщ]|ю$(?<=ию)|ъи|йдт|жо|чо|шо|що|фф"
 )
 
 
@@ -116,7 +117,7 @@ def modern(form: str) -> str:
             return form
         form = replace_old_letters(replace_look_alikes(drop_brackets(drop_marks(form)))) or form
     word = form.lower()
-    if not _SUSPECT.search(word):
+    if not _SUSPECT.search(word) and word not in _OLD_WORDS:
         return form
     respelled = _OLD_WORDS.get(word) or _respell(word, is_name=form[0].isupper())
     if respelled == word:
