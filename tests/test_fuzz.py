@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 import pytest
 from conftest import write, zipped
 from hypothesis import given, settings, strategies as st
+from saved_files import docx_parts, epub_parts, pdf, tarred
 
 import semshift
 from semshift.evaluation.gold import read_gold
@@ -45,6 +46,17 @@ TEXTS = {
     '<token text="Стоит"><tfr><v><l t="стою"><g v="VERB"/></l></v></tfr></token></sentence></text></annotation>',
     "a.fb2": "<FictionBook><title-info><author><last-name>Автор</last-name></author><date>1950</date></title-info>"
     "<body><p>Вот ёлка.</p></body></FictionBook>",
+    "a.html": '<html><meta name="date" content="1950"><title>Лес</title><p>Вот&nbsp;ёлка<a href="#1">1</a>.<pre>Да.</pre>',
+    "result.json": '{"name": "Лес", "id": 1, "messages": [{"date": "1950", "text": ["Вот ", {"text": "ёлка"}]}]}',
+    "messages.html": '<div class="message default"><div class="from_name">Автор</div><div class="text">Вот ёлка.</div>',
+    "mystem.txt": "Вот{вот=PART=} ёлка{ёлка=S,жен,неод=(им,ед|вин,ед)|ёлк?}.{\\s}\n",
+    "mystem.json": '[{"analysis": [{"lex": "ёлка", "gr": "S,жен=им,ед"}], "text": "ёлка"}, {"text": "."}]',
+    "table.txt": "year\ttext\n1950\tВот ёлка.\n",
+    "play.txt": "Он. Вот <b>ёл</b>-\n— 4 —\nка1.\nОна (тихо). Д о м[2].\nОн. Где кн[язь]2?\nОна. Тут&amp;\\n.",
+}
+PARTS = {
+    "a.docx": docx_parts("<w:p><w:r><w:t>Вот ёлка.</w:t><w:br/></w:r></w:p>"),
+    "a.epub": epub_parts("<p>Вот ёлка.</p>", metadata="<dc:date>1950</dc:date>"),
 }
 PIECES = [
     *"\t\n\r \"',;:.-_=|<>/&\\{}[]0ёЪѣ\0\u0301\u00ad\u00a0\u2028\ufeff²٣İ😀",
@@ -69,6 +81,9 @@ def binaries():
     pq.write_table(pa.table({"text": ["Вот ёлка."], "year": [1950]}), parquet)
     made = {"a.xlsx": sheet, "a.zip": archive, "a.parquet": parquet}
     packed = {"a.txt.gz": gzip.compress(text, mtime=0), "a.txt.bz2": bz2.compress(text)}
+    packed |= {name: zipped(parts) for name, parts in PARTS.items()}
+    packed |= {"a.pdf": pdf("Вот дом.\nДа."), "a.tar": tarred({"ёлка.txt": text})[:2048]}
+    packed["a.tgz"] = gzip.compress(packed["a.tar"], mtime=0)
     return {name: content.getvalue() for name, content in made.items()} | packed
 
 
@@ -110,6 +125,13 @@ def test_a_workbook_with_a_damaged_part_is_read_or_explained():
         name = chance.choice(["xl/worksheets/sheet1.xml"] * 3 + ["xl/workbook.xml", "xl/styles.xml"])
         files.append(write(f"{number}/a.xlsx", zipped(parts | {name: mutated(parts[name], chance)})))
     assert unexplained(files) == []
+
+
+@pytest.mark.parametrize("name", PARTS)
+def test_a_book_with_a_damaged_part_is_read_or_explained(name):
+    chance, parts = random.Random(0), PARTS[name]
+    damaged = ({part: mutated(parts[part], chance)} for part in chance.choices(list(parts), k=ROUNDS))
+    assert unexplained([write(f"{n}/{name}", zipped(parts | part)) for n, part in enumerate(damaged)]) == []
 
 
 def overwritten(name, marker, offset, new):

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from conftest import add, column, write, zipped
+from saved_files import docx, epub, pdf, tarred
 
 import semshift
 from semshift.io import limits
@@ -45,6 +46,26 @@ def test_a_file_that_expands_too_far_is_refused_before_any_is_stored(name, pack)
     assert "times its size" in refusal(name, content)
 
 
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [
+        ("a.tgz", lambda: tarred({"a.txt": b" " * 40_000_000}, "gz")),
+        ("a.docx", lambda: docx(" " * 40_000_000)),
+        ("a.epub", lambda: epub(" " * 40_000_000)),
+        ("a.pdf", lambda: pdf("Вот дом.", padding=40_000_000)),
+    ],
+)
+def test_a_book_or_tar_that_expands_too_far_is_refused(name, make):
+    assert "times its size" in refusal(name, make())
+
+
+def test_a_tar_that_is_cut_or_damaged_is_refused():
+    whole = tarred({"a.txt": "Один. " * 200, "b.txt": "Два."})
+    second = whole.index(b"b.txt")
+    for content in (whole[:1000], whole[:second] + b"c" + whole[second + 1 :]):
+        assert "not a whole tar" in refusal("a.tar", content)
+
+
 def test_a_damaged_gzip_stream_is_explained():
     content = bytearray(gzip.compress("Вот текст. ".encode() * 99))
     content[10] = 0xFF
@@ -79,8 +100,15 @@ def test_paths_in_an_archive_reach_no_other_file():
         ("a.xml", TEI.format('<p a="" b="" c=""/>' * 1000), "3,000 tags and attributes"),
         ("a.json", "[" + '{"text": "а"},\n' * 9000 + "{}]", "Put one object on each line"),
         ("a.xml", TEI.format("<p>" + "Слово. " * 20_000 + "</p>"), "Split it into volumes"),
+        ("a.html", "<p>" + "Слово. " * 20_000, "Split it into volumes"),
+        ("a.html", "<p>я" * 4000, "3,000 tags and attributes"),
+        ("a.docx", docx("<w:p/>" * 4000), "3,000 tags and attributes"),
+        ("a.epub", epub(*["<p>я" * 1000] * 4), "3,000 tags and attributes"),
+        ("a.pdf", pdf(*["\n".join(f"Слово {n}." * 5 for n in range(50))] * 60), "a PDF may hold 100,000"),
+        ("a.json", '{"name": "а", "id": 1, "messages": [' + "{}," * 20_000 + "{}]}", "Export it again"),
+        ("a.txt", "дом{дом=S}" * 200, "line 1: is over 1,000 characters"),
     ],
-    ids=lambda value: value[:12],
+    ids=lambda value: value[:12] if isinstance(value, str) else "",
 )
 def test_a_line_or_document_past_its_limit_is_refused(monkeypatch, name, content, problem):
     monkeypatch.setattr(limits, "LINE_CHARACTERS", 1000)

@@ -29,6 +29,11 @@ TEXT = "Река замёрзла."
         ("1941-45", (1941, 1945)),
         ("1920-е", (1920, 1929)),
         ("XIX век", (1801, 1900)),
+        ("1095500000", (2004, 2004)),
+        ("1095500000123", (2004, 2004)),
+        ("до 1918 г.", (1917, 1917)),
+        ("после 1917", (1918, 1918)),
+        ("не позднее 1917", (1917, 1917)),
     ],
 )
 def test_dates(date, years):
@@ -52,6 +57,13 @@ def test_a_date_without_a_full_year_is_refused(date):
         ({"date": "1880-1960"}, None, None),
         ({"period": "Post Soviet", "year": None}, "post-soviet", None),
         ({"period": "fiction"}, "fiction", None),
+        ({"date": "до 1918"}, "pre-soviet", None),
+        ({"date": "не ранее 1950"}, "soviet", None),
+        ({"date": "весной", "period": "soviet"}, "soviet", None),
+        ({"date": 2020, "publication_year": 1960, "dateWritten": 1890, "year": 2000}, "pre-soviet", 1890),
+        ({"Дата": 2020, "Год первой публикации": 1960, "Год написания": "-"}, "soviet", 1960),
+        ({"year": 1890, "publ_year": 1960}, "pre-soviet", 1890),
+        ({"timestamp": 1300000000, "birth_year": 1960}, "post-soviet", 2011),
     ],
 )
 def test_fields_give_the_period(fields, period, year):
@@ -67,6 +79,11 @@ def test_fields_give_the_period(fields, period, year):
         ("postsoviet/a.txt", "post-soviet"),
         ("pre-soviet_soviet/soviet.txt", "soviet"),
         ("1925_story.txt", "soviet"),
+        ("Иванов - Зима (1925) [изд. второе].txt", "soviet"),
+        ("письмо 05.03.1925г.txt", "soviet"),
+        ("pravda_19250305_3.txt", "soviet"),
+        ("1925_Война 1812 года.txt", "soviet"),
+        ("1920-1929/Зима 1925.txt", "soviet"),
     ],
 )
 def test_names_give_the_period(name, period):
@@ -81,6 +98,10 @@ def test_names_give_the_period(name, period):
         ("pre-soviet_soviet/a.txt", {}, "no year or period"),
         ("soviet_post-soviet.txt", {}, "more than one period"),
         ("soviet/1850_story.txt", {}, "outside soviet"),
+        ("2019/post_1850.txt", {}, "its name says 1850 and its folder 2019"),
+        ("Русские в 1612 году.txt", {}, "no year or period"),
+        ("id1850.txt", {}, "no year or period"),
+        ("Зима 1850 изд 1950 том.txt", {}, "more than one year"),
     ],
 )
 def test_a_period_is_never_guessed(name, settings, problem):
@@ -95,6 +116,32 @@ def test_a_period_that_contradicts_the_date_is_an_error():
     [error] = semshift.ingest(file, period="soviet").errors
     assert "a.jsonl, line 2" in error
     assert column("SELECT year FROM documents") == [1950]
+
+
+def test_the_period_stands_in_for_an_unreadable_date():
+    file = jsonl("a.jsonl", {"text": TEXT, "date": "весной"})
+    assert "--period" in semshift.ingest(file).errors[0]
+    add(file, period="soviet")
+    assert query("SELECT period, year FROM documents") == [("soviet", None)]
+
+
+@pytest.mark.parametrize(
+    ("header", "dated"),
+    [
+        ('<sourceDesc><bibl><date>1958</date></bibl><bibl><date when="1869"/></bibl></sourceDesc>', [(1869, 1869)]),
+        (
+            "<publicationStmt><date>2019</date></publicationStmt><sourceDesc><date>1869</date></sourceDesc>",
+            [(1869, 1869)],
+        ),
+        ('<creation><date notAfter="1869"/></creation><sourceDesc><date>1958</date></sourceDesc>', [(1869, None)]),
+        ('<sourceDesc><date>1958</date></sourceDesc><textDesc><timeSlot key="T2"/></textDesc>', [(1860, None)]),
+        ("<titleStmt><author>Иванов (1828-1910)</author></titleStmt><sourceDesc><date>1958</date></sourceDesc>", []),
+        ('<publicationStmt><date when="2019"/></publicationStmt><revisionDesc><date>2020</date></revisionDesc>', []),
+    ],
+)
+def test_a_tei_header_dates_the_text_and_not_the_file(header, dated):
+    semshift.ingest(write("a.xml", f"<TEI><teiHeader>{header}</teiHeader><text><p>{TEXT}</p></text></TEI>"))
+    assert query("SELECT first_year, year FROM documents") == dated
 
 
 def test_a_mistyped_period_is_caught():

@@ -279,10 +279,24 @@ def test_unreadable_files_are_named_and_the_rest_go_in(cli):
         "свалка, слово, пионер",
         "id;Word\n1;свалка\n2;слово\n3;пионер\n",
         "свалка\t3.1\nслово\t2\nпионер\t1\n",
+        "Мои существительные\n1. свалка\n2) слово\n3 пионер\n",
+        "Частоты\n  120 свалка\n   14 слово\n    3 пионер\n",
+        "свалка 120\nслово - 14\nпионер (3,5)\n",
+        "№;лемма;ipm\n1;свалка;3,1\n2;слово;2\n3;пионер;1\n",
+        "| word | pos |\n| свалка | NOUN |\n| слово | NOUN |\n| пионер | NOUN |\n",
+        'Проверить:\n«свалка»;\n- "слово";\n• пионер.\n',
+        "Список слов\nсвалка,\nслово,\nпионер\n",
     ],
 )
 def test_word_lists(content):
     assert read_words(write("words.txt", content, "cp1251")) == ["свалка", "слово", "пионер"]
+
+
+@pytest.mark.parametrize("title", ["", "Запросы к статье\n\n", "Слова для второй главы\n", "Выборка, 2024\n\n"])
+@pytest.mark.parametrize("first", ["железная дорога", "Красная армия", "калоша|галоша", "телеграф*"])
+def test_a_word_list_may_hold_queries(title, first):
+    queries = [first, "свалка", "шкаф|шкап", "паро*", "честное слово"]
+    assert read_words(write("words.txt", title + "\n".join(queries))) == queries
 
 
 def test_every_shared_corpus_file_ingests(data):

@@ -25,7 +25,7 @@ def if_russian(documents: Iterator[Document], source: Source) -> Iterator[Docume
     try:
         for document in documents:
             held.append(document)
-            sample.add(f"{document.full_text} ")
+            sample.add(document.full_text)
             if (size := size + document.size) >= next_look:
                 next_look = 2 * size
                 if _is_russian(sample):

@@ -111,26 +111,24 @@ def _word_rows(source: Source, rows: list[Line]) -> tuple[list[Line], int]:
 
 def _is_title(row: Line, below: list[Line]) -> bool:
     """A phrase may open a list too, so a title must stand out from the lines below."""
-    text, last = " ".join(_filled(row)).strip(), below[-1]
-    if _is_numbered(row) or "|" in text or text.endswith("*"):
-        return False
+    cells, last = _filled(row), below[-1]
+    text = " ".join(cells).strip()
+    gaps = [after.number - before.number > 1 for before, after in pairwise([row, *below[:TITLE_LINES]])]
+    is_set_apart = gaps[0] and (len(gaps) == 1 or not all(gaps))
     if text.endswith(":") or (_has_number(below[0]) and _has_number(last) and not _has_number(row)):
         return True
-    if is_word(_entry(_filled(row)[0])) or (_has_number(row) and _has_number(last)):
+    if _has_number(row):
+        is_alone = not any(map(_has_number, below))
+        return (is_alone and (is_set_apart or not is_word(_entry(cells[0])))) or not any(map(_is_query, cells))
+    if is_word(_entry(cells[0])) or "|" in text or text.endswith("*"):
         return False
-    top = [row, *below[:TITLE_LINES]]
-    gaps = [after.number - before.number > 1 for before, after in pairwise(top)]
-    set_apart = (gaps[0] and (len(gaps) == 1 or not all(gaps))) or len(_filled(row)) < len(_filled(last))
-    named = _TITLE_WORD.search(text) and (text[0].isupper() or text.isascii() or text.startswith("спис"))
-    return bool(set_apart or named or _has_number(row) or not _is_query(text) or len(text.split()) > PHRASE_WORDS)
+    is_named = bool(_TITLE_WORD.search(text)) and (text[0].isupper() or text.isascii() or text.startswith("спис"))
+    is_too_long = len(text.split()) > PHRASE_WORDS or not _is_query(cells[0])
+    return is_set_apart or is_named or is_too_long or len(cells) < len(_filled(last))
 
 
 def _filled(row: Line) -> list[str]:
     return [cell for cell in row.cells if cell.strip()]
-
-
-def _is_numbered(row: Line) -> bool:
-    return _filled(row)[0].lstrip()[0].isdigit()
 
 
 def _has_number(row: Line) -> bool:

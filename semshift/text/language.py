@@ -17,17 +17,21 @@ class Sample:
     def __init__(self) -> None:
         self.pieces: list[str] = []
         self._stride = WINDOW
-        self._next = 0
+        self._seen = 0
 
     def add(self, text: str) -> None:
-        while self._next < len(text):
-            start, end = (_word_start(text, place) for place in (self._next, self._next + WINDOW))
-            self.pieces.append(text[start:end])
-            self._next += self._stride
-            if len(self.pieces) > WINDOWS:
-                self._next += self._stride
+        """Piece i starts at character i * stride of all the texts together, and may run on into the next text."""
+        place = 0
+        while place < len(text):
+            number, into = divmod(self._seen + place, self._stride)
+            if number == WINDOWS:
                 self.pieces, self._stride = self.pieces[::2], 2 * self._stride
-        self._next -= len(text)
+                continue
+            if into < WINDOW:
+                self.pieces += [""] * (number + 1 - len(self.pieces))
+                self.pieces[number] += f" {text[_word_start(text, place) : _word_start(text, place + WINDOW - into)]}"
+            place += self._stride - into
+        self._seen += len(text)
 
     @property
     def words(self) -> list[str]:

@@ -55,7 +55,7 @@ def _suspects(tokens: TokenBatch, tagging: Tagging) -> np.ndarray:
     described = pc.binary_join_element_wise(*tagging.tags.take(rows).columns, " ")
     kinds = (
         "ич PROPN .*Gender=Fem| ADJ .*Short|(ов|ев|ин)ый ADJ | (NOUN|PROPN) .*Case=(Gen|Acc).*Plur"
-        "|[^аяоеьй] NOUN .*Case=(Dat|Loc).*Sing"
+        "|[^аяоеьй] (NOUN|PROPN) .*Case=(Dat|Loc).*Sing"
     )
     return places[matches(described, kinds)[inverse]]
 
@@ -70,7 +70,7 @@ def _as_name(word: str, own: Tag, before: list[Tag], after: Tag, is_rare: bool) 
     elif "Plur" in own.feats:
         found = bool(surname and surname[1] == word) and _is_no_plural(own, before[0], after, is_rare)
     else:
-        found = word == f"{own.lemma}е" and _is_no_locative(before, after)
+        found = word == f"{own.lemma}е" and "NameType" not in own.feats and _is_no_locative(before, after)
     return Tag(surname[1] if surname else word, "PROPN", "NameType=Sur|Number=Sing") if found else None
 
 
