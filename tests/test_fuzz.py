@@ -46,7 +46,7 @@ TEXTS = {
     '<token text="Стоит"><tfr><v><l t="стою"><g v="VERB"/></l></v></tfr></token></sentence></text></annotation>',
     "a.fb2": "<FictionBook><title-info><author><last-name>Автор</last-name></author><date>1950</date></title-info>"
     "<body><p>Вот ёлка.</p></body></FictionBook>",
-    "a.html": '<html><meta name="date" content="1950"><title>Лес</title><p>Вот&nbsp;ёлка<a href="#1">1</a>.<pre>Да.</pre>',
+    "a.html": '<html><meta name="date" content="1950"><title>Лес</title><p>Вот&nbsp;ёлка<sup>1</sup>.<pre>Да.</pre>',
     "result.json": '{"name": "Лес", "id": 1, "messages": [{"date": "1950", "text": ["Вот ", {"text": "ёлка"}]}]}',
     "messages.html": '<div class="message default"><div class="from_name">Автор</div><div class="text">Вот ёлка.</div>',
     "mystem.txt": "Вот{вот=PART=} ёлка{ёлка=S,жен,неод=(им,ед|вин,ед)|ёлк?}.{\\s}\n",

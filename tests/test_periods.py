@@ -118,6 +118,11 @@ def test_a_period_that_contradicts_the_date_is_an_error():
     assert column("SELECT year FROM documents") == [1950]
 
 
+def test_a_blank_date_of_writing_is_not_filled_from_the_records_own_date():
+    [error] = semshift.ingest(write("a.csv", f"Текст;Год написания;Дата\n{TEXT};;2020\n")).errors
+    assert "no year or period" in error
+
+
 def test_the_period_stands_in_for_an_unreadable_date():
     file = jsonl("a.jsonl", {"text": TEXT, "date": "весной"})
     assert "--period" in semshift.ingest(file).errors[0]

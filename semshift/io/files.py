@@ -159,11 +159,11 @@ class Source:
         import chardet
 
         found = chardet.detect(
-            self._head_bytes, max_bytes=HEAD_BYTES, include_encodings=ENCODINGS, no_match_encoding=None
+            self._head_bytes, max_bytes=HEAD_BYTES, include_encodings=("ascii", *ENCODINGS), no_match_encoding=None
         )["encoding"]
         if found is None:
             raise self.error("is not text in a known encoding. Save it as UTF-8.")
-        return found
+        return "utf-8" if found == "ascii" else found  # A page may open with more script than is looked at.
 
     @property
     def head(self) -> str:

@@ -1,6 +1,7 @@
 """Lists of words, as people save them."""
 
 import re
+import unicodedata
 from itertools import pairwise
 from pathlib import Path
 
@@ -69,7 +70,7 @@ def read_lemmas(lists: str) -> set[str]:
 
 def _entry(cell: str) -> str:
     """Without the number, the count and the punctuation around it."""
-    text = " ".join(cell.partition("#")[0].split())
+    text = " ".join(unicodedata.normalize("NFC", cell).partition("#")[0].split())
     return text if len(text) > LONGEST_QUERY else _TRAILING.sub("", _LEADING.sub("", text))
 
 
@@ -95,8 +96,11 @@ def _word_rows(source: Source, rows: list[Line]) -> tuple[list[Line], int]:
     """The rows that hold words, and in which column."""
     for place, header in enumerate(rows[:TITLE_LINES] if len(rows) > 1 else ()):
         if (column := word_column(header.cells)) is not None:
-            if place == 0 or header.cells[column].isascii() or len(_filled(header)) > len(_filled(rows[0])):
-                return [row for row in rows[place + 1 :] if row.cells != header.cells], column
+            heads_numbers = _has_number(rows[-1]) and not _has_number(header)
+            is_wider = len(_filled(header)) > len(_filled(rows[0]))
+            if place == 0 or header.cells[column].isascii() or heads_numbers or is_wider:
+                end = -1 if heads_numbers and heading(_filled(rows[-1])[0]) in ("total", "итого") else None
+                return [row for row in rows[place + 1 : end] if row.cells != header.cells], column
             break
     for _ in range(TITLE_LINES):
         if len(rows) < 2 or not _is_title(rows[0], rows[1:]):

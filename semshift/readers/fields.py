@@ -28,9 +28,10 @@ WRITTEN = (
     "year|год",
     rf"created|(?:дата|год|время)_создания|{_WHEN}_?(?:of_?)?(?:created|creation)|creat(?:ed|ion)_?{_WHEN}",
 )
-DATES = (
-    *WRITTEN,
-    rf"{_WHEN}_?(?:of_?)?{_PRINTING}|(?:article_)?published(?:_?(?:at|on|time))?|{_PRINTING}_?{_WHEN}|опубликовано",
+PUBLISHED = (
+    rf"{_WHEN}_?(?:of_?)?{_PRINTING}|(?:article_)?published(?:_?(?:at|on|time))?|{_PRINTING}_?{_WHEN}|опубликовано"
+)
+OTHER_DATES = (
     "date|дата",
     "date_?time|timestamp|created_(?:at|utc)|date_unixtime|posted(?:_at)?|dc_date|дата_(?:записи|письма|и_время)",
 )
@@ -102,7 +103,10 @@ def _keys(keys: tuple[str, ...]) -> _Keys:
         field: [key for name in names for key, own in named if own == name]
         for field, names in (TEXT | METADATA).items()
     }
-    dates = [key for pattern in DATES for key, own in named if re.fullmatch(pattern, own)]
+    # Beside a column for the date of writing, a plain "date" is the record's own, even where that column is blank.
+    has_writing = any(re.fullmatch(WRITTEN[0], own) for _, own in named)
+    patterns = (*WRITTEN, PUBLISHED, *(() if has_writing else OTHER_DATES))
+    dates = [key for pattern in patterns for key, own in named if re.fullmatch(pattern, own)]
     others = [key for key, own in named if _ANY_DATE.search(own) and key not in dates + fields["approximate"]]
     return _Keys(fields, dates, others)
 

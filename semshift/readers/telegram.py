@@ -21,9 +21,11 @@ def read_telegram(source: Source) -> Iterator[Document]:
 
 
 def is_telegram(source: Source) -> bool:
-    chat = r'\s*\{\s*("(name|type|id)"\s*:\s*("(\\.|[^"\\])*"|\d+|null)\s*,\s*){2,3}"messages"\s*:'
-    account = r'\s*\{\s*"about"\s*:'
-    return bool(re.match(f"{chat}|{account}", source.head)) or _HTML_MESSAGE in source.head
+    head = source.head
+    if not head.lstrip().startswith("{"):
+        return _HTML_MESSAGE in head
+    is_chat = re.search(r'"messages"\s*:\s*\[', head) and re.search(r'"type"\s*:\s*"(message|service)"', head)
+    return bool(is_chat or re.match(r'\s*\{\s*"about"\s*:\s*"[^"]*(Telegram|data you requested)', head))
 
 
 def _from_json(source: Source) -> Iterator[dict[str, Any]]:

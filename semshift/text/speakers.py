@@ -52,7 +52,8 @@ def _scenes(text: str, labels: list[re.Match[str]]) -> Iterator[list[re.Match[st
         above = text[max(0, label.start() - 20) : label.start()].rstrip(" \t\xa0\r")
         # In wrapped prose a name may end a sentence at the start of a line.
         runs_on = label["stop"] and (above[-1:].isalnum() or above.endswith(","))
-        if runs_on or not _may_speak(label["name"]):
+        follows_turn = scene and text.find("\n", scene[-1].end()) == label.start()
+        if (runs_on and not follows_turn) or not _may_speak(label["name"]):
             continue
         if scene and label.start() - scene[-1].end() > LONGEST_SPEECH:
             yield scene
