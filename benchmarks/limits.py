@@ -42,6 +42,10 @@ def oversized():
     yield write("separators.csv", "text,year\nслово", ",аб", 80)
     yield write("row.csv", "text,year\nслово", ',"аб\nв"', 600)
     yield write("token.vert", "<s>\n", "ж", 600)
+    yield write("page.html", "<html>", "<p>я", 600)
+    yield write("tags.html", "<html>", "<p>я", 100)
+    yield write("result.json", '{"messages": [', '{"type": "message", "text": "слово"},\n', 600)
+    yield write("mystem.txt", "", "слово{слово=S}", 600)
     texts = pa.DictionaryArray.from_arrays([0] * 3000, ["слово " * 1_000_000])
     pq.write_table(pa.table({"text": texts}), FOLDER / "repeats.parquet", store_schema=False, compression="zstd")
     yield FOLDER / "repeats.parquet"

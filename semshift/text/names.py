@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from semshift.domain.arrays import Ints, Mask
 from semshift.text.spelling import normalise
 from semshift.text.tagging import Tagging
 from semshift.text.tags import Tag
@@ -44,20 +45,23 @@ def mend_names(tokens: TokenBatch, tagging: Tagging, counts: Mapping[str, Mappin
     return Tagging(pa.concat_tables([tagging.tags, added.tags]).combine_chunks(), ids)
 
 
-def _suspects(tokens: TokenBatch, tagging: Tagging) -> np.ndarray:
+def _suspects(tokens: TokenBatch, tagging: Tagging) -> Ints:
     """The few tokens that a rule below could change."""
 
-    def matches(strings: pa.Array, pattern: str) -> np.ndarray:
+    def matches(strings: pa.Array, pattern: str) -> Mask:
         return pc.match_substring_regex(strings, pattern).to_numpy(zero_copy_only=False)
 
     places = np.flatnonzero(matches(tokens.forms, "^[А-ЯЁ]..")[tokens.form_ids])
     rows, inverse = np.unique(tagging.tag_ids[places], return_inverse=True)
     described = pc.binary_join_element_wise(*tagging.tags.take(rows).columns, " ")
     kinds = (
-        "ич PROPN .*Gender=Fem| ADJ .*Short|(ов|ев|ин)ый ADJ | (NOUN|PROPN) .*Case=(Gen|Acc).*Plur"
-        "|[^аяоеьй] (NOUN|PROPN) .*Case=(Dat|Loc).*Sing"
+        "ич PROPN .*Gender=Fem",
+        " ADJ .*Short",
+        "(ов|ев|ин)ый ADJ ",
+        " (NOUN|PROPN) .*Case=(Gen|Acc).*Plur",
+        "[^аяоеьй] (NOUN|PROPN) .*Case=(Dat|Loc).*Sing",
     )
-    return places[matches(described, kinds)[inverse]]
+    return places[matches(described, "|".join(kinds))[inverse]]
 
 
 def _as_name(word: str, own: Tag, before: list[Tag], after: Tag, is_rare: bool) -> Tag | None:
@@ -70,7 +74,8 @@ def _as_name(word: str, own: Tag, before: list[Tag], after: Tag, is_rare: bool) 
     elif "Plur" in own.feats:
         found = bool(surname and surname[1] == word) and _is_no_plural(own, before[0], after, is_rare)
     else:
-        found = word == f"{own.lemma}е" and "NameType" not in own.feats and _is_no_locative(before, after)
+        is_plain = word == f"{own.lemma}е" and word.isalpha() and "NameType" not in own.feats
+        found = is_plain and _is_no_locative(before, after)
     return Tag(surname[1] if surname else word, "PROPN", "NameType=Sur|Number=Sing") if found else None
 
 
