@@ -68,7 +68,7 @@ def test_epub_is_read_in_order_and_its_edition_dates_it_last(name, settings, yea
 
 def test_pdf_loses_its_running_heads_and_page_numbers():
     bodies = ("Утром на пло-\nщадь вышли ра-", "бочие и встали у", "ворот завода.")
-    add(write("1950.pdf", pdf(*(f"ИВАНОВ. РАССКАЗЫ\n{body}\n{n}" for n, body in enumerate(bodies, 7)))))
+    add(write("1950.pdf", pdf(*(f"ИВАНОВ. РАССКАЗЫ\n{body}\nТипография\n{n}" for n, body in enumerate(bodies, 7)))))
     assert column(TEXTS) == ["Утром на площадь вышли рабочие и встали у ворот завода."]
     assert "OCR" in semshift.ingest(write("1951.pdf", pdf(""))).errors[0]
 

@@ -27,6 +27,8 @@ RUN_BYTES = 100_000_000
 """Ordinary text reaches the tokens first."""
 WORTH_SORTING = 250_000
 """New analyses: two of DuckDB's groups of rows."""
+REPLACING_MEMORY = "500MB"
+"""For DuckDB. In a large store, a run that also deletes documents outgrows a writer's usual limit."""
 _NO_TEXT = Document()
 
 
@@ -68,6 +70,8 @@ def load(
     def commit() -> None:
         written = [item.row["id"] for item in items]
         replaced = [item.row["id"] for item in items if item.replaces]
+        if replaced:
+            writer.duckdb.execute(f"SET memory_limit = '{REPLACING_MEMORY}'")
         with _one_heap(), writer.connection.begin(), keeping_labels(writer.duckdb, replaced, written):
             writer.remove(replaced)
             words = writer.add([item.row for item in items], parts)

@@ -13,7 +13,7 @@ from semshift.text.spelling import normalise
 
 PAGE_CHARACTERS = 300
 """Numbers that stand closer than this are a column of a table, or count stanzas."""
-LEAST_PAGES = 3
+LEAST_PAGES, HEAD_LINES = 3, 2
 _SMALL = "а-яёѣіѳѵ"
 _LETTER = f"[{_SMALL}А-ЯЁѢІѲѴ]"
 _PAGE_LINE = re.compile(
@@ -34,12 +34,12 @@ _SHORTENED = frozenset([*LEADING, *TRAILING, "корп", "илл", "абз", "р
 
 
 def strip_running_heads(text: str) -> tuple[str, int]:
-    """Where form feeds divide pages, a first or last line that many of them share, whatever its number."""
+    """Where form feeds divide pages, the first and last lines that many of them share, whatever its number."""
     if text.count("\f") < LEAST_PAGES - 1:
         return text, 0
     pages = [page.strip().split("\n") for page in text.split("\f")]
     count = 0
-    for edge in (0, -1):
+    for edge in (0, -1) * HEAD_LINES:
         lines = [page[edge].strip() if len(page) > 1 else "" for page in pages]
         heads = [re.sub(r"\d+", "0", line) if line[-1:] not in "!?…:," else "" for line in lines]
         seen = Counter(heads)
