@@ -19,7 +19,6 @@ CONTEXT.set_forkserver_preload(
         "duckdb_sqlalchemy",
         "faults",
         "gensim.models",
-        "pooch",
         "requests",
         "semshift.cli",
         "semshift.plugins.elmo.distil",

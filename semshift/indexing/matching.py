@@ -16,10 +16,12 @@ from semshift.io.files import Source
 from semshift.readers.document import PART_CHARACTERS
 from semshift.store.descriptions import Description, DocumentRow
 from semshift.text.digests import text_digest
-from semshift.text.passages import passages, russian_letters, share_within
+from semshift.text.passages import Passages, passages, russian_letters, share_within
 
 NEARLY_ALL = 0.85
 """Of a text's passages. Two editions of a book share more; two books, next to none."""
+PAGE_PASSAGES, ALL_BUT_A_WORD = 1_000, 0.95
+"""Texts of under a page may share nearly all their formulas, as official forms do, and still be two."""
 MOST = 0.6
 """An edited text keeps this share of its earlier passages, or is nearly all among them."""
 SKETCH_SHARE, CANDIDATES = 0.5, 3
@@ -129,7 +131,7 @@ def holders_of(arrival: Arrival, holdings: Holdings) -> Iterator[DocumentRow]:
         row = holdings.rows.get(id_)
         if not row or row in same or count < SKETCH_SHARE * len(arrival.sketch):
             continue
-        if share_within(arrival.passages, holdings.passages(id_, row["digest"])) >= NEARLY_ALL:
+        if _is_within(arrival.passages, holdings.passages(id_, row["digest"])):
             yield row
 
 
@@ -139,8 +141,12 @@ def parts_of(arrival: Arrival, holdings: Holdings) -> Iterator[DocumentRow]:
         row = holdings.rows.get(id_)
         if row and count >= SKETCH_SHARE * holdings.sketches.sizes[id_] and not holdings.marks.get(id_):
             own = holdings.passages(id_, row["digest"])
-            if len(own) >= SHORT_PASSAGES and share_within(own, arrival.passages) >= NEARLY_ALL:
+            if len(own) >= SHORT_PASSAGES and _is_within(own, arrival.passages):
                 yield row
+
+
+def _is_within(part: Passages, whole: Passages) -> bool:
+    return share_within(part, whole) >= (NEARLY_ALL if len(part) >= PAGE_PASSAGES else ALL_BUT_A_WORD)
 
 
 def outranks(arrival: Arrival, row: DocumentRow, holdings: Holdings) -> bool:

@@ -47,11 +47,12 @@ def read_uses(source: Source) -> Iterator[Use]:
             text = '"' + text.replace('"', '""') + '"'
         span = _span(row["indexes_target_token"])
         if span is None or not text[span[0] : span[1]].strip():
-            raise source.error(
+            source.bad_record(
                 f"indexes_target_token '{row['indexes_target_token']}' marks nothing in a context of "
                 f"{len(text)} characters. Give it as START:END.",
                 line,
             )
+            continue
         yield Use(line, {name: value.strip() for name, value in row.items()}, Context(text, *span))
 
 

@@ -9,7 +9,7 @@ from semshift.domain.senses import OTHER
 from semshift.senses.clustering import ALIKE, likeness
 from semshift.store.labellings import Labelling
 
-SHARPNESS = 4.5
+SHARPNESS = 3.5
 """Log odds gained by being nearer to one sense than to another, by the distance between two like usages."""
 FAR = 0.66
 """A usage is `other` if it is only so close to any sense, as a part of how close like usages are."""
@@ -98,6 +98,7 @@ def _chances(closeness: Floats, sizes: Vectors, first: int, scale: float) -> Flo
     far = np.full((len(closeness), 1), FAR * scale**0.5)
     priors = np.log(np.maximum(sizes, 1e-6) / max(sizes.sum(), 1))
     priors[:first] *= CLUSTER_PRIOR
-    odds = SHARPNESS / (1 - scale) * np.hstack([closeness, far]) + np.append(priors, np.log(OTHER_PRIOR))
+    other = np.log(OTHER_PRIOR) if len(sizes) > 1 else 0  # Beside a lone sense, all the word's others are there.
+    odds = SHARPNESS / (1 - scale) * np.hstack([closeness, far]) + np.append(priors, other)
     chances = np.exp(odds - odds.max(1, keepdims=True))
     return chances / chances.sum(1, keepdims=True)

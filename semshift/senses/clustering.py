@@ -8,7 +8,7 @@ from semshift.domain.arrays import Ints, Mask, Vectors, unit_length
 
 LEAVES = 10
 FEWEST_USAGES, LEAST_SHARE = 3, 0.015
-ALIKE = 0.81
+ALIKE = 0.78
 """Two clusters are one if their usages are this alike, as a part of how alike each one's own are."""
 DICTIONARY_SAY = 0.08
 """That much further they stay apart if a dictionary has a sense for each, and half as much they join if it has one."""
