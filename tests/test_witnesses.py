@@ -127,7 +127,7 @@ def test_the_order_of_ingest_changes_no_digit(world):
         assert first == second
     first, second = (semshift.explain("ключ", world["plugin"], db=db, max_usages=20) for db in (world["db"], None))
     assert [usage.usage_id for usage in first.usages] == [usage.usage_id for usage in second.usages]
-    assert (first.usage_senses, first.turning_point) == (second.usage_senses, second.turning_point)
+    assert (list(first.records()), first.turning_point) == (list(second.records()), second.turning_point)
 
 
 def test_the_signature_says_what_ran(demo, world):
@@ -165,7 +165,7 @@ def test_bins_give_neighbouring_pairs_in_order_and_leave_the_store_alone(cli, wo
 def test_sides_that_overlap_share_no_document(world, caplog):
     caplog.set_level("INFO", "semshift")
     [row] = semshift.rank(["стол"], "grammar", db=world["db"], from_period="1860-1889", to_period="1880..1899")
-    assert (row.n_from, row.n_to, "Left out of the bins: 10 documents" in caplog.text) == (40, 20, True)
+    assert (row.n_from, row.n_to, "Left out 10 documents" in caplog.text) == (40, 20, True)
 
 
 @pytest.mark.parametrize(

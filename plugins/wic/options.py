@@ -42,6 +42,8 @@ RECIPES: dict[str, dict[str, Any]] = {
 
 
 class WicOptions(UsageOptions):
+    named_models = tuple(RECIPES)
+
     model: str = Field(
         "large", description="large; base, which is faster; small, which needs no download; or your own adapters."
     )

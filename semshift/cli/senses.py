@@ -211,9 +211,8 @@ def print_quotation(lead: str, usage: "Usage") -> None:
 def _print_sense(sense: "Sense", has_dictionary: bool) -> None:
     origin = ORIGINS[sense.origin] if sense.number and (has_dictionary or sense.origin != "corpus") else ""
     print(printable(f"\n{sense.name}" + (f" ({origin})" if origin else "") + (f": {sense.fate}" if sense.fate else "")))
-    for line in dict.fromkeys(
-        (sense.gloss, sense.number and sense.collocates and f"near {', '.join(sense.collocates)}")
-    ):
+    near = f"near {', '.join(sense.collocates)}" if sense.number and sense.collocates else ""
+    for line in dict.fromkeys((sense.gloss, near)):
         if line and line != origin:
             print(printable(f"  {line}"))
     rows = (

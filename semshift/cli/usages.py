@@ -47,7 +47,8 @@ def usages(
     The table cuts sentences to fit; the other formats give them whole.
     """
     from semshift import Corpus
-    from semshift.evidence.concordance import Search, select
+    from semshift.evidence.concordance import select
+    from semshift.evidence.search import Search
 
     if everything and page:
         raise SemshiftError("--all has no pages. Leave out one of the two.")

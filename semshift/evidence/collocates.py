@@ -10,8 +10,8 @@ from semshift.domain.arrays import Ints
 from semshift.domain.settings import RankSettings, taking_keywords
 from semshift.domain.table import Table
 from semshift.domain.words import Word
-from semshift.evidence.concordance import Search, filtered
 from semshift.evidence.relations import collocations
+from semshift.evidence.search import Search, filtered
 from semshift.evidence.timeline import Cells, Shift, Timeline
 from semshift.scoring.measures import benjamini_hochberg
 from semshift.store.corpus import Corpus

@@ -18,7 +18,8 @@ from semshift.evidence.cases import Cell, case_table
 from semshift.evidence.collocates import Collocates, find_collocates
 from semshift.evidence.concordance import earliest
 from semshift.evidence.figures import GREY, Bar, Chart, Group
-from semshift.evidence.history import FEWEST_FOR_SHARE, History, Sense, tell_history
+from semshift.evidence.history import History, Sense, tell_history
+from semshift.evidence.shares import FEWEST_FOR_SHARE
 from semshift.evidence.timeline import Timeline
 from semshift.evidence.trajectory import Decade, TurningPoint, decades, turning_point
 from semshift.scoring.loaded import LoadedScorer

@@ -1,20 +1,22 @@
 """A word's senses through time: their counts, their first attestations, and what the witnesses bear out."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from semshift.domain.arrays import Floats, Ints, Keys, Mask
+from semshift.domain.arrays import Ints
 from semshift.domain.console import counted, format_number
-from semshift.domain.senses import CONFIDENT, OTHER, UNLABELLED, Entry, Method, Origin
+from semshift.domain.senses import CONFIDENT, OTHER, UNLABELLED, Method, Origin
 from semshift.domain.settings import RankSettings, taking_keywords
 from semshift.domain.table import Tabular
 from semshift.domain.usage import Usage
 from semshift.domain.words import Word
 from semshift.evidence.figures import Bar, Chart, Group, as_image, sense_colour
+from semshift.evidence.quotations import choose_quotations
+from semshift.evidence.shares import FEWEST_FOR_SHARE, Stage, fate_of, share_of
 from semshift.evidence.timeline import Cells, Shift, Sides, Timeline, span
 from semshift.senses.labelling import label_word
 from semshift.senses.naming import REACH, telling_words
@@ -23,32 +25,12 @@ from semshift.store.corpus import Corpus
 from semshift.store.hits import Hits, find_hits, is_among, overlapping
 from semshift.store.labellings import Labelling, load_labelling
 from semshift.store.sides import UNDATED
-from semshift.store.usages import read_usages, read_windows
+from semshift.store.usages import read_windows
 
 if TYPE_CHECKING:
     from semshift.scoring.loaded import LoadedScorer
 
-FEWEST_FOR_SHARE = 5
-EARLIEST, TYPICAL_CANDIDATES = 5, 6
-QUOTABLE_TOKENS = range(7, 41)
-CHANCE, LEAST_CHANCE = 0.05, 0.002
-"""The first is divided by the number of tests, but not below the second, which is near all that 999 deals can show."""
-LEAST_MOVE, TRACE = 0.03, 0.03
 DOMINANT, LARGE_SHARE = 0.6, 0.25
-
-
-class Stage(NamedTuple):
-    """A sense in one period."""
-
-    period: str
-    count: int  # type: ignore[assignment]
-    share: float | None
-    low: float | None
-    high: float | None
-    """Of the period's labelled usages, with a 95% interval. None where those are too few."""
-    ipm: float | None
-    authors: int
-    witnesses: int
 
 
 @dataclass(frozen=True)
@@ -207,7 +189,7 @@ def tell_history(timeline: Timeline, word: Word, labelling: Labelling, is_saved:
     voices = witnesses.of_all(labelling.hits)
     heads = timeline.heads(labelling.hits, places * len(entries) + columns, (len(periods) + 1) * len(entries))
     telling = telling_words(corpus, word, read_windows(corpus, labelling.hits, REACH), labelling.labels, voices)
-    quotations = _quotations(timeline, labelling, entries, places)
+    quotations = choose_quotations(timeline, labelling, entries, places)
     sizes = dict(corpus.sql("SELECT period, words FROM period_sizes"))
     senses = []
     for column, entry in enumerate(entries):
@@ -220,11 +202,11 @@ def tell_history(timeline: Timeline, word: Word, labelling: Labelling, is_saved:
                 if here.any() or not totals[place]
                 else None
             )
-            share = _share(own, labelling.weights[here], voices[here])
+            share = share_of(own, labelling.weights[here], voices[here])
             stages[period] = Stage(period, int(own.sum()), *share, ipm, int(heads[0][cell]), int(heads[1][cell]))
         sure = (columns == column) & (labelling.confidences >= CONFIDENT)
         first_sure = int(places[sure].min(initial=len(periods)))
-        fate, borne_out = _fate(shifts[column], len(entries) - 1, timeline.periods, first_sure, stages)
+        fate, borne_out = fate_of(shifts[column], len(entries) - 1, timeline.periods, first_sure, stages)
         number = 0 if entry.id == OTHER else column + 1
         described = entry.name, entry.gloss, entry.origin, stages, fate, borne_out, telling.get(entry.id, [])
         senses.append(Sense(number, *described, *quotations[entry.id]))
@@ -261,94 +243,11 @@ def _periods(timeline: Timeline, every_hit: Hits, labelled: Hits) -> tuple[list[
     return periods, places(every_hit), places(labelled)
 
 
-def _share(own: Mask, weights: Floats, witnesses: Keys) -> tuple[float | None, float | None, float | None]:
-    """Wilson's interval, for the independent usages that the spread between witnesses is worth (Korn and Graubard)."""
-    if len(own) < FEWEST_FOR_SHARE:
-        return None, None, None
-    owners = np.unique(witnesses, return_inverse=True)[1]
-    sizes, counts = np.bincount(owners, weights), np.bincount(owners, weights * own)
-    share = float(counts.sum() / sizes.sum())
-    # What they would be worth if each witness kept to one sense. With few, their spread cannot show more.
-    least = float(sizes.sum() ** 2 / (sizes**2).sum())
-    variance = float(((counts - share * sizes) ** 2).sum() / sizes.sum() ** 2) * least / max(least - 1, 1e-9)
-    seen = share * (1 - share) / variance if variance > 1e-12 and 0 < share < 1 else least
-    worth = float(np.clip(seen, least, min(len(own), least * least)))
-    z = 1.96**2 / worth
-    middle, half = (share + z / 2) / (1 + z), (z * share * (1 - share) + z * z / 4) ** 0.5 / (1 + z)
-    return share, max(0.0, min(share, middle - half)), min(1.0, max(share, middle + half))
-
-
-def _fate(
-    shifts: Sequence[Shift], senses: int, periods: list[str], first_sure: int, stages: dict[str, Stage]
-) -> tuple[str, list[Shift]]:
-    """The surest rise and the surest fall. It appeared only if the earlier side has no sure usage of it."""
-    level = max(CHANCE / max(1, len(shifts)) / max(1, senses - 1), LEAST_CHANCE)
-    sure = [shift for shift in shifts if shift.p <= level and abs(shift.after - shift.before) >= LEAST_MOVE]
-    events = {}
-    if rise := min((one for one in sure if one.after > one.before), key=_surety, default=None):
-        is_new = periods.index(rise.sides[0][-1]) < first_sure < len(periods) and rise.before <= TRACE
-        events[rise] = f"appeared in {periods[first_sure]}" if is_new else f"grew by {rise.sides[1][0]}"
-    if fall := min((one for one in sure if one.after < one.before), key=_surety, default=None):
-        later = periods[periods.index(fall.sides[1][0]) :]
-        is_gone = fall.after <= TRACE and all((stages[period].share or 0) <= TRACE for period in later)
-        events[fall] = f"{'faded' if is_gone else 'shrank'} by {later[0]}"
-    in_turn = sorted(events, key=lambda shift: periods.index(shift.sides[1][0]))
-    return ", ".join(events[shift] for shift in in_turn), in_turn
-
-
-def _surety(shift: Shift) -> tuple[float, float]:
-    return shift.p, -abs(shift.after - shift.before)
-
-
 def _told(name: str, shift: Shift) -> str:
     return (
         f"‘{name}’ {'rose' if shift.after > shift.before else 'fell'} from {shift.before:.0%} of a writer's usages in "
         f"{span(shift.sides[0])} to {shift.after:.0%} in {span(shift.sides[1])} (p = {format_number(shift.p)})."
     )
-
-
-def _quotations(
-    timeline: Timeline, labelling: Labelling, entries: Sequence[Entry], places: Ints
-) -> dict[int, tuple[list[Usage], list[Usage], list[Usage]]]:
-    """For each sense: typical, earliest and doubtful usages, read in one go. No sentence is in two of its lists."""
-    witnesses = timeline.corpus.witnesses
-    by_time, by_closeness = np.argsort(witnesses.times(labelling.hits)), np.argsort(-labelling.closeness, kind="stable")
-    is_dated, is_sure = witnesses.dated[labelling.hits.documents], labelling.confidences >= CONFIDENT
-    wanted = {}
-    for entry in entries:
-        own = labelling.labels == entry.id
-        dated = by_time[(own & is_dated)[by_time]] if entry.id != OTHER else by_time[:0]
-        first_sure = int(np.append(is_sure[dated], True).argmax())
-        central = by_closeness[(own & (is_sure | ~(own & is_sure).any()))[by_closeness]]
-        # A period with a stray usage or two has nothing typical to show.
-        counts = np.bincount(places[central], minlength=places.max(initial=0) + 1)
-        real = np.flatnonzero(
-            (counts >= np.maximum(2, TRACE * np.bincount(places, minlength=1))) | (counts == counts.max())
-        )
-        by_period = [central[places[central] == place][:TYPICAL_CANDIDATES] for place in real if counts[place]]
-        wanted[entry.id] = [dated[is_sure[dated]][: 2 * EARLIEST], dated[:first_sure][:EARLIEST], *by_period]
-    rows = np.unique(np.concatenate([part for parts in wanted.values() for part in parts]))
-    usages = dict(zip(rows.tolist(), read_usages(timeline.corpus, labelling.hits.of(rows)), strict=True))
-    quotations = {}
-    for id_, parts in wanted.items():
-        early, doubtful, *central_usages = ([usages[row] for row in part.tolist()] for part in parts)
-        seen: set[str] = set()
-        attested, doubtful = _unseen(early, seen, EARLIEST), _unseen(doubtful, seen, EARLIEST)
-        # Of many bins, the first, the middle and the last.
-        spread = sorted({0, len(central_usages) // 2, len(central_usages) - 1}) if central_usages else []
-        quotable = (sorted(central_usages[at], key=lambda one: len(one.tokens) not in QUOTABLE_TOKENS) for at in spread)
-        typical = [usage for own_usages in quotable for usage in _unseen(own_usages, seen, 1 + (len(spread) < 2))]
-        quotations[id_] = typical or (attested + doubtful)[:1], attested, doubtful
-    return quotations
-
-
-def _unseen(usages: Sequence[Usage], seen: set[str], most: int) -> list[Usage]:
-    chosen: list[Usage] = []
-    for usage in usages:
-        if len(chosen) < most and usage.sentence not in seen:
-            seen.add(usage.sentence)
-            chosen.append(usage)
-    return chosen
 
 
 def _notes(timeline: Timeline, labelling: Labelling, missing: int, elsewhere: int) -> Iterator[str]:

@@ -20,6 +20,9 @@ class Options(BaseModel):
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """Named sets of values, chosen with `-o preset=NAME`. Other options given beside one win."""
 
+    named_models: ClassVar[tuple[str, ...]] = ()
+    """Values of `model` that the workbench offers in place of the scorer's name."""
+
     @classmethod
     def parse(cls, values: Mapping[str, object]) -> Self:
         given = {name.replace("-", "_"): value for name, value in values.items()}

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from semshift.domain.errors import SemshiftError
 from semshift.domain.settings import RankSettings
 from semshift.domain.subcorpus import Subcorpus
-from semshift.evidence.concordance import Search
+from semshift.evidence.search import Search
 
 CHOICES = ("from", "to", "every", "genre", "author", "years", "except", "pool", "model")
 """They go along from page to page."""

@@ -23,7 +23,7 @@ from semshift.plugin.entries import describe_crash
 from semshift.report.address import Address
 from semshift.report.jobs import Job, Jobs
 from semshift.report.pages import page, script_hash
-from semshift.report.workbench import MODELS, Download, Memo, Served, View, Workbench
+from semshift.report.workbench import Download, Memo, Served, View, Workbench
 from semshift.store.corpus import Corpus
 from semshift.store.location import existing_store
 from semshift.store.overview import overview
@@ -88,7 +88,6 @@ class Site:
         self.jobs, self.turns, self.threads = Jobs(partial(_worker, served)), Turns(), ThreadPoolExecutor(8)
         self.answers, self.frames = Memo(48), Memo(1)
         self.store = existing_store(served.settings.db)
-        self.bench.scorer(Address(""))  # A wrong model or option is better said now than on the first page.
         self.frame = self._frame()
         log.addHandler(_Notes())
 
@@ -155,7 +154,8 @@ class Site:
                 "all_periods": list(holdings),
                 "genres": sorted({genre for one in holdings.values() for genre in one.genres if genre}),
                 "authors": sorted(name for name, _ in authors.most_common(300)),
-                "models": list(dict.fromkeys([*MODELS, self.served.model])),
+                "models": list(dict.fromkeys([*self.bench.models, self.bench.model])),
+                "served_model": self.bench.model,
             }
 
     def _answer(self, address: Address) -> Answer:

@@ -16,9 +16,10 @@ from semshift.domain.settings import RankSettings
 from semshift.domain.words import Word
 from semshift.domain.work import as_long_work
 from semshift.evidence.collocates import find_collocates
-from semshift.evidence.concordance import STREAMED_ROWS, Search, Selection, select
+from semshift.evidence.concordance import STREAMED_ROWS, Selection, select
 from semshift.evidence.explanation import Explanation, explain_in
 from semshift.evidence.figures import FORMATS, draw, file_name
+from semshift.evidence.search import Search
 from semshift.evidence.timeline import Timeline
 from semshift.io.rows import Format, write_rows
 from semshift.plugin.registry import Registry
@@ -39,9 +40,6 @@ from semshift.store.words import find_words
 from semshift.text.typed import split_list
 
 Value = TypeVar("Value")
-MODELS = {"small": ("wic", "small"), "base": ("wic", "base"), "large": ("wic", "large")} | {
-    name: (name, None) for name in ("elmo", "grammar", "w2v")
-}
 MAX_WORDS, MAX_SEARCHED, PAGE_SIZE, YARDSTICK = 1_000, 20_000, 50, 200
 _DRAWING = Lock()  # matplotlib's settings are shared.
 
@@ -84,13 +82,6 @@ class Served:
     similarity_models: Sequence[str] = ()
     read_only: bool = False
 
-    @property
-    def model(self) -> str:
-        """Its name among the page's choices."""
-        if self.plugin == "wic" and not self.settings.options:
-            return Path(self.settings.model or "large").name
-        return " ".join(filter(None, (Path(self.plugin).name, self.settings.model)))
-
 
 @dataclass
 class Workbench:
@@ -101,6 +92,16 @@ class Workbench:
     def __post_init__(self) -> None:
         self.registry = Registry(self.served.settings.load_plugins)
         self.settings = replace(self.served.settings, model=None, options=None, load_plugins=())
+        self.models: dict[str, tuple[str, str | None]] = {}
+        """The page's choices, each with its plugin and model."""
+        for entry in self.registry.entries("scorer").values():
+            named = entry.options.named_models if entry.options else ()
+            self.models |= {model: (entry.name, model) for model in named} or {entry.name: (entry.name, None)}
+        loaded = LoadedScorer.of(self.served.plugin, self.served.settings.model, self.served.settings)
+        model = getattr(loaded.options, "model", None)
+        own = " ".join(filter(None, (loaded.entry.name, self.served.settings.model and Path(str(model)).name)))
+        self.model = str(model) if model in loaded.options.named_models else own
+        """The one that is served."""
 
     def answer(self, address: Address) -> View | Download:
         pages: dict[str, Callable[[Address], View | Download]] = {
@@ -122,11 +123,11 @@ class Workbench:
 
     def scorer(self, address: Address) -> LoadedScorer:
         """Only the models that the page offers: an address must not name a file to load."""
-        served, name = self.served, address["model"] or self.served.model
-        if name != served.model and name not in MODELS:
-            raise unknown("model", name, {*MODELS, served.model})
-        plugin, model = (served.plugin, served.settings.model) if name == served.model else MODELS[name]
-        options = dict(served.settings.options or {}) if name == served.model else {}
+        served, name = self.served, address["model"] or self.model
+        if name != self.model and name not in self.models:
+            raise unknown("model", name, {*self.models, self.model})
+        plugin, model = (served.plugin, served.settings.model) if name == self.model else self.models[name]
+        options = dict(served.settings.options or {}) if name == self.model else {}
         plugins = served.settings.load_plugins if plugin.endswith(".py") else self.registry
         options |= {"match_genres": False} if address["pool"] else {}
         return self.scorers.get((name, address["pool"]), lambda: LoadedScorer(plugin, model, options, plugins))
@@ -229,13 +230,7 @@ class Workbench:
         settings = replace(settings, subcorpus=None, load_plugins=self.served.settings.load_plugins)
         with Corpus(settings.db, quiet=True) as corpus:
             saved = load_labelling(corpus, corpus.word(word))
-        # The scorer that is served may come from a file, which the saved senses cannot load by themselves.
-        served = self.scorer(address.but(model=None, pool=None))
-        own = (
-            served
-            if saved and saved.method.plugin == served.entry.name and self.served.plugin.endswith(".py")
-            else None
-        )
+        own = self._from_file(saved)
         if address["action"] == "label" or (saved is None and address["action"] != "undo"):
             edits.label_senses([word], own if saved else self.scorer(address.but(pool=None)), settings=settings)
         actions: dict[str, Callable[[], object]] = {
@@ -266,15 +261,19 @@ class Workbench:
     def _select(self, corpus: Corpus, settings: RankSettings, address: Address, search: Search) -> Selection:
         word = corpus.word(address["word"], settings.excepted)
         labelling = self._labelling(corpus, word, address, bool(search.sense or search.like or search.sort == "doubt"))
-        scorer = self.scorer(address) if search.like else None
-        is_own = scorer and labelling and labelling.method.plugin == scorer.entry.name != "wic"
-        return select(corpus, word, search, labelling, scorer if is_own else None, settings)
+        return select(corpus, word, search, labelling, self._from_file(labelling), settings)
+
+    def _from_file(self, labelling: Labelling | None) -> LoadedScorer | None:
+        """The scorer that is served, if it made these labels and comes from a file, which they cannot load."""
+        served = self.scorer(Address(""))
+        is_theirs = labelling is not None and labelling.method.plugin == served.entry.name
+        return served if is_theirs and served.registry.files else None
 
     def _labelling(self, corpus: Corpus, word: Word, address: Address, find: bool) -> Labelling | None:
         """Saved, or else found in the whole store, just as they would be saved."""
         if saved := load_labelling(corpus, word.whole):
             return saved
-        key = word.key, address["model"] or self.served.model, *corpus.sql(TEXTS_STATE)
+        key = word.key, address["model"] or self.model, *corpus.sql(TEXTS_STATE)
 
         def found() -> Labelling:
             with Corpus(self.settings.db, quiet=True) as whole:

@@ -8,14 +8,16 @@ from semshift.domain.arrays import Ints, Mask, Vectors, unit_length
 
 LEAVES = 10
 FEWEST_USAGES, LEAST_SHARE = 3, 0.015
-ALIKE = 0.78
+ALIKE = 0.81
 """Two clusters are one if their usages are this alike, as a part of how alike each one's own are."""
 DICTIONARY_SAY = 0.08
 """That much further they stay apart if a dictionary has a sense for each, and half as much they join if it has one."""
+PARTED_LATER = 0.03
+"""With a dictionary all join more readily, since it can part them again."""
 CLEAR_PREFERENCE, LEAST_RESEMBLANCE = 0.08, 0.5
 ANCHOR_USAGES = 3
 """A dictionary's sense pulls its cluster as so many usages would."""
-ALIGNED, RIVALRY, PART_SHARE = 0.35, 0.85, 0.1
+ALIGNED, RIVALRY, PART_SHARE = 0.3, 0.85, 0.1
 """A cluster is parted if it is near two senses, and its halves differ in much the way that those do."""
 NEIGHBOURS = 6
 _BLOCK = 512
@@ -116,7 +118,7 @@ def _parted(units: Vectors, weights: Vectors, labels: Ints, senses: Vectors) -> 
         own, centre = units[rows], weights[rows] @ units[rows] / weights[rows].sum()
         first, *rivals = np.argsort(-senses @ centre).tolist()
         cuts = [
-            _cut_along(own - centre, weights[rows], unit_length(senses[rival] - senses[first]))
+            _cut_beyond_chance(own - centre, weights[rows], unit_length(senses[rival] - senses[first]))
             for rival in rivals[:2]
             if senses[rival] @ centre >= RIVALRY * (senses[first] @ centre)
         ]
@@ -124,6 +126,12 @@ def _parted(units: Vectors, weights: Vectors, labels: Ints, senses: Vectors) -> 
         if aligned >= ALIGNED and min(half.sum(), (~half).sum()) >= max(2 * FEWEST_USAGES, PART_SHARE * len(rows)):
             labels[rows[half]] = labels.max() + 1
     return labels
+
+
+def _cut_beyond_chance(centred: Vectors, weights: Vectors, direction: Vectors) -> tuple[float, Mask]:
+    """In few dimensions any cut keeps its direction, so what a shuffled one achieves is taken off."""
+    aligned, half = _cut_along(centred, weights, direction)
+    return aligned - _cut_along(centred, weights, direction[::-1].copy())[0], half
 
 
 def _cut_along(centred: Vectors, weights: Vectors, direction: Vectors) -> tuple[float, Mask]:
@@ -146,4 +154,4 @@ def _dictionary_bias(resemblance: Vectors) -> Vectors:
     own, listed = resemblance.argmax(0), resemblance.max(0) > LEAST_RESEMBLANCE
     preference = resemblance.max(0) - resemblance[own]  # How much a cluster prefers its own sense to another's.
     apart = np.minimum(np.minimum(preference, preference.T) / CLEAR_PREFERENCE, 1)
-    return DICTIONARY_SAY * ((own[:, None] == own) / 2 - apart) * np.outer(listed, listed)
+    return PARTED_LATER + DICTIONARY_SAY * ((own[:, None] == own) / 2 - apart) * np.outer(listed, listed)
