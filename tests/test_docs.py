@@ -6,13 +6,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, hub_model, query, sample_documents, write
-from semshift.plugins.wic.options import RECIPES
+from conftest import ROOT, add, query, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted(ROOT.glob("[ps]*/*/models/README.md"))]
 
 
-def run_examples(name, cli, capsys):
+def run_examples(name, cli, capsys, offline=False):
     """A page's fenced blocks, in order. Its indented ones need a download, a server or the reader's own files."""
     blocks = re.findall(r"```(sh|python|sql)\n(.*?)```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.DOTALL)
     assert blocks
@@ -24,7 +23,10 @@ def run_examples(name, cli, capsys):
             assert query(code), code
         else:
             for line in code.splitlines():
-                result = cli(*shlex.split(line, comments=True)[1:])
+                small = ["--model", "small"] * (
+                    offline and bool(re.match("semshift (rank|explain|senses label)", line))
+                )
+                result = cli(*shlex.split(line, comments=True)[1:], *small)
                 assert result.status == 0, result.err
                 wrote = re.search("Added|Updated|Wrote|Removed|report is", result.err)
                 assert len(result.out.splitlines()) > 1 or wrote or line.endswith("--undo"), line
@@ -36,16 +38,11 @@ def test_the_examples_run_on_the_demo_store(cli, demo, monkeypatch, capsys, name
     run_examples(name, cli, capsys)
 
 
-def test_the_tutorial_runs_on_a_folder_of_texts(cli, capsys):
-    hub_model(RECIPES["base"]["encoder"], RECIPES["base"]["revision"])
-    rows = ["file,year,author,title,genre"]
-    for number, record in enumerate(sample_documents()):
-        write(f"texts/{number}.txt", record["text"])
-        write(f"texts/{number}b.txt", f"На {number}-й платформе стояли люди.")
-        rows += (f"{number}{suffix}.txt,{record['year']},Автор {number % 3},Текст,literature" for suffix in ("", "b"))
-    write("texts/metadata.csv", "\n".join(rows))
-    run_examples("tutorial.md", cli, capsys)
-    assert "платформа" in Path("report.html").read_text(encoding="utf-8")
+def test_the_tutorial_runs_on_the_plays(cli, capsys, data):
+    with gzip.open(data / "corpus" / "rusdracor.jsonl.gz", "rt", encoding="utf-8") as plays:
+        add(write("plays.jsonl", "".join([play for play in plays if "товарищ" in play][::8])))
+    run_examples("tutorial.md", cli, capsys, offline=True)
+    assert Path("figures/товарищ-senses.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_the_examples_of_adding_texts_run(cli, capsys):

@@ -28,8 +28,10 @@ assert [parses(form)[0].lemma for form in ("ёлки", "бутявкой")] == [
 """
 # nanobind, in torch's libraries, reports at exit every object of its own that was not collected.
 WITH_A_CYCLE = """
-import os
+import os, sys, types
 from semshift.cli import main
+
+sys.modules["torch"] = types.ModuleType("torch")
 
 class Native:
     def __del__(self, write=os.write):
@@ -70,3 +72,9 @@ def test_help_cuts_no_summary_short(cli, group):
     summaries = cli(*group, "--help", COLUMNS="50").out.partition("Options:")[2]
     assert summaries
     assert not re.search(r"\w\.\.\.$", summaries, re.MULTILINE)
+
+
+def test_a_command_leaves_pandas_alone_but_a_plugin_may_use_it(cli, demo):
+    imported = cli("usages", "река", "--db", demo, PYTHONPROFILEIMPORTTIME="1").err
+    assert "numpy.linalg" in imported and "pandas.core" not in imported
+    assert "framed" not in cli("plugins", "--load", write("framed.py", "import pandas")).err

@@ -3,6 +3,7 @@
 Command modules import the API inside their functions, so that `--help` loads none of it.
 """
 
+import atexit
 import errno
 import gc
 import logging
@@ -10,6 +11,7 @@ import os
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Iterable
 from importlib import import_module
 from typing import Annotated, Any
@@ -67,9 +69,22 @@ class _Notes(logging.Handler):
             print(printable(note), file=sys.stderr)
 
 
+class _NoUnaskedPandas:
+    """Where pandas is installed, DuckDB and Arrow import it to look at our arguments, which doubles a short run."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe(1)))
+            caller = next(module for module in modules if "importlib" not in module)
+            if caller.startswith(("semshift.", "duckdb")) and caller != "semshift.domain.table":
+                raise ModuleNotFoundError(name=name)
+
+
 def main() -> None:
     # Libraries make a million lasting objects. Looking for cycles in them as they load slows a short run.
     gc.set_threshold(100_000)
+    atexit.register(_skip_last_collection)
+    sys.meta_path.insert(0, _NoUnaskedPandas())
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")  # type: ignore[union-attr]
     log.addHandler(_Notes())
@@ -103,6 +118,12 @@ def main() -> None:
             raise
         report_error(_describe(error))
         sys.exit(1)
+
+
+def _skip_last_collection() -> None:
+    """Unless PyTorch is loaded, whose nanobind would report every object that is left as a leak."""
+    if "torch" not in sys.modules:
+        gc.freeze()
 
 
 def _describe(error: Exception) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from semshift.domain.arrays import Ints
 from semshift.domain.console import counted, format_number
-from semshift.domain.senses import CONFIDENT, OTHER, UNLABELLED, Method, Origin
+from semshift.domain.senses import OTHER, UNLABELLED, Method, Origin
 from semshift.domain.settings import RankSettings, taking_keywords
 from semshift.domain.table import Tabular
 from semshift.domain.usage import Usage
@@ -204,9 +204,8 @@ def tell_history(timeline: Timeline, word: Word, labelling: Labelling, is_saved:
             )
             share = share_of(own, labelling.weights[here], voices[here])
             stages[period] = Stage(period, int(own.sum()), *share, ipm, int(heads[0][cell]), int(heads[1][cell]))
-        sure = (columns == column) & (labelling.confidences >= CONFIDENT)
-        first_sure = int(places[sure].min(initial=len(periods)))
-        fate, borne_out = fate_of(shifts[column], len(entries) - 1, timeline.periods, first_sure, stages)
+        first_seen = int(places[columns == column].min(initial=len(periods)))
+        fate, borne_out = fate_of(shifts[column], len(entries) - 1, timeline.periods, first_seen, stages)
         number = 0 if entry.id == OTHER else column + 1
         described = entry.name, entry.gloss, entry.origin, stages, fate, borne_out, telling.get(entry.id, [])
         senses.append(Sense(number, *described, *quotations[entry.id]))
@@ -244,9 +243,10 @@ def _periods(timeline: Timeline, every_hit: Hits, labelled: Hits) -> tuple[list[
 
 
 def _told(name: str, shift: Shift) -> str:
+    verb, (earlier, later) = "rose" if shift.after > shift.before else "fell", map(span, shift.sides)
     return (
-        f"‘{name}’ {'rose' if shift.after > shift.before else 'fell'} from {shift.before:.0%} of a writer's usages in "
-        f"{span(shift.sides[0])} to {shift.after:.0%} in {span(shift.sides[1])} (p = {format_number(shift.p)})."
+        f"‘{name}’ {verb} from {shift.before:.0%} of the average author's usages in {earlier} "
+        f"to {shift.after:.0%} in {later} (p\u00a0=\u00a0{format_number(shift.p)})."
     )
 
 

@@ -46,15 +46,15 @@ def share_of(own: Mask, weights: Floats, witnesses: Keys) -> tuple[float | None,
 
 
 def fate_of(
-    shifts: Sequence[Shift], senses: int, periods: list[str], first_sure: int, stages: dict[str, Stage]
+    shifts: Sequence[Shift], senses: int, periods: list[str], first_seen: int, stages: dict[str, Stage]
 ) -> tuple[str, list[Shift]]:
-    """The surest rise and the surest fall. It appeared only if the earlier side has no sure usage of it."""
+    """The surest rise and the surest fall. It appeared only if the earlier side has not even a doubtful usage."""
     level = max(CHANCE / max(1, len(shifts)) / max(1, senses - 1), LEAST_CHANCE)
     sure = [shift for shift in shifts if shift.p <= level and abs(shift.after - shift.before) >= LEAST_MOVE]
     events = {}
     if rise := min((one for one in sure if one.after > one.before), key=_surety, default=None):
-        is_new = periods.index(rise.sides[0][-1]) < first_sure < len(periods) and rise.before <= TRACE
-        events[rise] = f"appeared in {periods[first_sure]}" if is_new else f"grew by {rise.sides[1][0]}"
+        is_new = periods.index(rise.sides[0][-1]) < first_seen < len(periods) and rise.before <= TRACE
+        events[rise] = f"appeared in {periods[first_seen]}" if is_new else f"grew by {rise.sides[1][0]}"
     if fall := min((one for one in sure if one.after < one.before), key=_surety, default=None):
         later = periods[periods.index(fall.sides[1][0]) :]
         is_gone = fall.after <= TRACE and all((stages[period].share or 0) <= TRACE for period in later)
