@@ -96,7 +96,8 @@ class Workbench:
         """The page's choices, each with its plugin and model."""
         for entry in self.registry.entries("scorer").values():
             named = entry.options.named_models if entry.options else ()
-            self.models |= {model: (entry.name, model) for model in named} or {entry.name: (entry.name, None)}
+            for choice in named or [entry.name]:
+                self.models[choice] = entry.name, choice if named else None
         loaded = LoadedScorer.of(self.served.plugin, self.served.settings.model, self.served.settings)
         model = getattr(loaded.options, "model", None)
         own = " ".join(filter(None, (loaded.entry.name, self.served.settings.model and Path(str(model)).name)))

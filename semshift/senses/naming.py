@@ -100,7 +100,8 @@ def telling_words(corpus: Views, word: Word, windows: Ids, labels: Ints, witness
     sizes = np.bincount(places, voices)[:, None]
     elsewhere = (counts.sum(0) - counts + 0.5) / sizes.sum()
     telling = counts * np.log(np.maximum(counts, 1e-9) / sizes / elsewhere)
-    telling[(heads < np.minimum(heads.max(1, keepdims=True), 2)) | (lemmas == "")] = 0
+    telling[:, lemmas == ""] = 0
+    telling[heads < 2] /= 1000  # What one witness has comes last.
     best = np.argsort(-telling, axis=1, kind="stable")[:, :TELLING]
     return {
         sense: [str(lemmas[one]) for one in best[place] if telling[place, one] > 0]

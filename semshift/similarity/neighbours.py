@@ -120,8 +120,8 @@ def _moved(near: WordVectors, far: WordVectors, word: Word, neighbours: set[str]
     """Those that are further from the word in `far` than noise explains. One that `far` lacks shows nothing."""
     places = {key: row for row, key in enumerate(far.keys[: far.COMMON])}
     shared = [(row, places[key]) for row, key in enumerate(near.keys[: near.COMMON]) if key in places]
-    rows = near.find(*word), far.find(*word)
-    if not neighbours or len(shared) <= 2 * top or None in rows:
+    rows = tuple(row for vectors in (near, far) if (row := vectors.find(*word)) is not None)
+    if not neighbours or len(shared) <= 2 * top or len(rows) < 2:
         return set()
     own_rows = np.array(shared)
     # Vectors are as noisy as their words are rare, and both lists have the commonest first.
