@@ -13,6 +13,8 @@ LEAST_RUSSIAN = 0.15
 ENOUGH_CHARACTERS = 2_000
 HELD_CHARACTERS, HELD_DOCUMENTS = 8_000_000, 100_000
 """A file may open in another language, but not for longer than this."""
+LONGEST_WORD = 20
+"""One long address must not outweigh a sentence."""
 LEAST_DEBRIS = 8
 _DEBRIS = re.compile(r"[\u2500-\u25a0\ufffd\x80-\x9f\ue000-\uf8ff]+|\?{4,}")
 """What a wrong encoding or font makes of letters: parts of frames, and signs for a lost character."""
@@ -51,5 +53,5 @@ def _is_russian(sample: Sample) -> bool:
     words, debris = sample.words, sum(map(len, _DEBRIS.findall(" ".join(sample.pieces))))
     if len(words) < 2 and debris < LEAST_DEBRIS:  # Too little to tell by.
         return True
-    needed = LEAST_RUSSIAN * (sum(map(len, words)) + debris)
+    needed = LEAST_RUSSIAN * (sum(min(len(word), LONGEST_WORD) for word in words) + debris)
     return any(known >= needed for known in accumulate(len(word) * is_russian(word) for word in words))
