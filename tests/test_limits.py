@@ -105,7 +105,11 @@ def test_paths_in_an_archive_reach_no_other_file():
         ("a.docx", docx("<w:p/>" * 4000), "3,000 tags and attributes"),
         ("a.epub", epub(*["<p>я" * 1000] * 4), "3,000 tags and attributes"),
         ("a.pdf", pdf(*["\n".join(f"Слово {n}." * 5 for n in range(50))] * 60), "a PDF may hold 100,000"),
-        ("a.json", '{"name": "а", "id": 1, "messages": [{"type": "message"},' + "{}," * 20_000 + "{}]}", "Export it again"),
+        (
+            "a.json",
+            '{"name": "а", "id": 1, "messages": [{"type": "message"},' + "{}," * 20_000 + "{}]}",
+            "Export it again",
+        ),
         ("a.txt", "дом{дом=S}" * 200, "line 1: is over 1,000 characters"),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "",
