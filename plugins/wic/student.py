@@ -53,6 +53,7 @@ def train_student(job: Job, options: StudentOptions) -> Path:
     device, dtype = choose_training_hardware(options.device)
     network = PackedBert(origin.files, origin.layer, device, torch.float32)
     network.words = network.words[kept].float()
+    network.head = None  # An earlier student's head led to another teacher's space.
     checkpoint = lessons.folder / f"student-{cache_key(lessons.lemmas.tobytes(), options.model_dump()).hex()}.pt"
     _fit(network, dtype, windows, lessons, options, checkpoint)
     config = origin.files.config | {"num_hidden_layers": origin.layer, "vocab_size": len(kept), "has_head": True}
