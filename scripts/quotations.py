@@ -1,4 +1,4 @@
-"""Prints the sentences of the wic models' training data, one to a line: varied text for a student to learn from.
+"""Prints the quotations in the wic models' training data, a paragraph each: varied text for a student to learn from.
 
 quotations.py EXCLUDED,WORD,LISTS DICTIONARY [DWUG folders and tables of senses]
 """
@@ -20,4 +20,4 @@ if __name__ == "__main__":
     texts |= {context.text for pair in pairs for context in (pair.first, pair.second)}
     texts |= {context.text for word in words for usages in word.usages.values() for context in usages}
     for text in sorted(texts):
-        print(*text.split())
+        print(*text.split(), end="\n\n")
