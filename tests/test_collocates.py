@@ -54,3 +54,27 @@ def test_every_line_leads_to_as_many_sentences(machines, cli):
             assert semshift.concordance(corpus, "машина", [row.period], collocate=line).total == row.count
     shown = cli("collocates", "машина", "--every", 100, "--db", machines).out
     assert "36 by 12" in shown and "lost by 1900-1999" in shown
+
+
+def test_question_words_and_predicatives_are_not_taken_for_adverbs(tmp_path):
+    text = "Я знаю почему он ушёл {0} раз. Это надо знать {0} лет. Он твёрдо знал {0} правил."
+    records = [{"text": text.format(number), "year": 1850, "author": f"Автор {number}"} for number in range(3)]
+    add(jsonl(tmp_path / "a.jsonl", *records), db=tmp_path / "s.duckdb")
+    lines = semshift.collocates("знать", db=tmp_path / "s.duckdb").lines()
+    adverbs = {key for key in lines if key[1] in ("почему", "надо", "твердо")}
+    assert adverbs == {("question word", "почему"), ("predicative", "надо"), ("adverb", "твердо")}
+
+
+def test_each_period_shows_its_own_strongest(machines):
+    lines = semshift.collocates("машина", db=machines, each=1, from_period="1850-1861", to_period="1950-1999").lines()
+    assert lines.keys() >= {("adjective", "паровой"), ("adjective", "быстрый")}
+
+
+def test_the_remedy_for_unlike_genres_is_one_that_the_command_takes(tmp_path, cli):
+    records = [
+        {"text": f"Вот паровая машина номер {n}.", "year": 1850 + n % 2 * 100, "genre": "ab"[n % 2], "author": f"А{n}"}
+        for n in range(24)
+    ]
+    add(jsonl(tmp_path / "a.jsonl", *records), db=(db := tmp_path / "s.duckdb"))
+    assert "--no-match-genres pools them" in cli("collocates", "машина", "--db", db).err
+    assert "no test" not in cli("collocates", "машина", "--no-match-genres", "--db", db).err

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @shared.expanded(only=("excepted", "pos", "seed", "db", *shared.SIDES))
 def collocates(
     word: shared.Query,
-    top: Annotated[int, Option(metavar="N", min=1, max=200, help="Collocates in each relation.")] = 6,
+    top: Annotated[int, Option(metavar="N", min=1, max=200, help="Collocates in each relation and period.")] = 6,
     sense: shared.Sense = None,
     match_genres: Annotated[bool, Option(help="Test trends within the genres that the sides share.")] = True,
     format: shared.Output = Format.table,
@@ -30,7 +30,7 @@ def collocates(
     else:
         print_rows(found.columns, found, format)
     for note in found.notes:
-        log.info("%s", note)
+        log.info("%s", note.replace("-o match_genres=false", "--no-match-genres"))
     if found:
         log.info('For the sentences of a line: semshift usages "%s" --collocate "%s:%s"', word, *found[0][:2])
 

@@ -20,7 +20,7 @@ from semshift.store.hits import Hits
 from semshift.store.labellings import Labelling
 from semshift.store.sampling import even_sample
 
-DEFAULT_TOP, CANDIDATES = 6, 20
+DEFAULT_TOP, CANDIDATES = 6, 30
 TESTED_WITNESSES, TESTED = 5, 8
 """In each relation, the few collocates with most witnesses are tested, if they have so many."""
 CHANCE, PRIOR_USAGES = 0.05, 10
@@ -69,7 +69,7 @@ class Collocates(Table[Collocate]):
 def collocates(
     word: str, *, sense: str | None = None, each: int = DEFAULT_TOP, match_genres: bool = True, settings: RankSettings
 ) -> Collocates:
-    """`each` collocates in each relation, and any others that are gained or lost. Keywords are those of `rank`."""
+    """`each` collocates in each relation and period, and any that are gained or lost. Keywords are those of `rank`."""
     with Corpus.comparing(settings) as corpus:
         [found] = corpus.words([word], settings.pos, settings.excepted)
         return find_collocates(Timeline.of(corpus, settings, match_genres), found, sense, each)
@@ -106,7 +106,9 @@ def find_collocates(
     lines = list(_lines(timeline, hits, totals, names, cells, trends))
     for relation in dict.fromkeys(relation for relation, _ in names):
         own = sorted((line for line in lines if line[0].relation == relation), key=_strength, reverse=True)
-        found += (row for at, line in enumerate(own) if at < each or any(row.trend for row in line) for row in line)
+        shown = {line[0].collocate for line in own[:each]} | _leaders(own, each)
+        shown |= {row.collocate for line in own for row in line if row.trend}
+        found += (row for line in own for row in line if row.collocate in shown)
     return found
 
 
@@ -190,6 +192,15 @@ def _lines(
             trend = trends.get((column, period), ("", None))
             line.append(Collocate(relation, name, period, count, authors, witnesses, strength, *trend))
         yield line
+
+
+def _leaders(lines: Sequence[Sequence[Collocate]], each: int) -> set[str]:
+    """The strongest of each period, among those with many witnesses. A small period's would crowd them out."""
+    leaders = set()
+    for period in zip(*lines, strict=True):
+        attested = [row for row in period if row.witnesses >= TESTED_WITNESSES]
+        leaders |= {row.collocate for row in sorted(attested, key=lambda row: -(row.log_dice or 0))[:each]}
+    return leaders
 
 
 def _strength(line: Sequence[Collocate]) -> float:

@@ -222,7 +222,7 @@ def tell_history(timeline: Timeline, word: Word, labelling: Labelling, is_saved:
 
 def within(timeline: Timeline, word: Word, labelling: Labelling) -> Labelling:
     corpus = timeline.corpus
-    labelling = labelling.of(corpus.witnesses.has(labelling.hits.documents))
+    labelling = labelling.of(corpus.has_document[labelling.hits.documents])
     for phrase in word.excepted:
         labelling = labelling.of(~overlapping(labelling.hits, find_hits(corpus, phrase)))
     return labelling

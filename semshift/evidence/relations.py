@@ -15,6 +15,7 @@ from semshift.text.tags import CASES, NOT_WORDS
 REACH = 5
 LEFT, RIGHT = -1, 1
 NOMINAL = ("NOUN", "PROPN", "PRON")
+QUESTION_WORDS = "где зачем как когда куда откуда отчего почем почему сколько".split()
 _NUMBERS = ("Sing", "Plur")
 
 Relation = tuple[str, Mask, Ints, Ints | None]
@@ -144,9 +145,15 @@ def _of_verb(around: Surroundings) -> Iterator[Relation]:
 
     yield "subject", *around.nearest(bare_noun("Nom", agreeing=True), 3), None
     yield "object", *around.nearest(bare_noun("Acc", agreeing=False), 3), None
+    is_infinitive, asks = around.having("VerbForm=Inf"), around.spelled(*QUESTION_WORDS)
     for way in (LEFT, RIGHT):
-        yield "adverb", around.tagged("ADV")[around.at(way)], np.full(len(around.own), way), None
-    is_infinitive = around.having("VerbForm=Inf")
+        token, steps = around.at(way), np.full(len(around.own), way)
+        is_adverb = around.tagged("ADV")[token]
+        # Neither says how a thing is done: знаю почему, надо знать.
+        governs = around.having("Tense=")[token] & is_infinitive[around.own]
+        yield "adverb", is_adverb & ~asks[token] & ~governs, steps, None
+        yield "question word", is_adverb & asks[token], steps, None
+        yield "predicative", is_adverb & governs, steps, None
     yield "infinitive", *around.nearest(lambda step: is_infinitive[around.at(step)] & (step > 0), 2), None
     yield from _coordinated(around, "VERB")
     yield _preposition_after(around)

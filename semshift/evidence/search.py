@@ -71,7 +71,7 @@ def filtered(corpus: Corpus, word: Word, search: Search, labelling: Labelling | 
                 notes.append(f"Not searched, since they are {why}: {counted(missing, 'usage')}.")
             # One that the user labelled stays, even if it has been retagged as another word.
             hers = ~is_among(own.places, find_hits(corpus, word.whole).places)
-            hits = own.of(is_among(own.places, hits.places) | (hers & corpus.witnesses.has(own.documents)))
+            hits = own.of(is_among(own.places, hits.places) | (hers & corpus.has_document[own.documents]))
     if search.periods:
         names = [name if name == UNDATED else corpus.period(name) for name in search.periods]
         documents = corpus.sql("SELECT id FROM period_documents WHERE list_contains(?, period)", [names])

@@ -45,6 +45,10 @@ class Executor:
         self._pool = None
         self._stack.__exit__(*raised)
 
+    def stop_workers(self) -> None:
+        """To free their memory. They start again at need."""
+        self.__exit__(None, None, None)
+
     def map(
         self, work: Callable[[Task], Result], tasks: Iterable[Task], here: Callable[[Task], Result] | None = None
     ) -> Iterator[Result]:

@@ -177,7 +177,8 @@ class Intake:
 
     def _add_unless_copy(self, arrival: Arrival) -> Iterator[Pending]:
         holdings = self.holdings
-        for holder in holders_of(arrival, holdings):
+        shared = holdings.sketches.shared(arrival.sketch)
+        for holder in holders_of(arrival, holdings, shared):
             if self._is_new(holder) and outranks(arrival, holder, holdings):
                 continue
             if holder["digest"] in arrival.digests and holdings.is_gone(holder["path"]):
@@ -185,7 +186,7 @@ class Intake:
             else:
                 self._pass_over(arrival.name, holder)
             return
-        parts = list(parts_of(arrival, holdings))
+        parts = list(parts_of(arrival, holdings, shared))
         item = self._add(arrival)
         self.names[item.row["id"]] = arrival.name
         for part in parts:

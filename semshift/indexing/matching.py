@@ -1,7 +1,7 @@
 """Whether an arriving text is a stored document over again: its own earlier self, or a copy of another."""
 
 from bisect import bisect
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
@@ -123,11 +123,11 @@ class EarlierSelves:
         return self.unclaimed.pop(id_)
 
 
-def holders_of(arrival: Arrival, holdings: Holdings) -> Iterator[DocumentRow]:
-    """The documents that have nearly all of a long text."""
+def holders_of(arrival: Arrival, holdings: Holdings, shared: Counter[int]) -> Iterator[DocumentRow]:
+    """The documents that have nearly all of a long text. `shared` counts the passages of its sketch in each."""
     same = [row for digest in dict.fromkeys(arrival.digests) for row in holdings.with_text(digest)]
     yield from same
-    for id_, count in holdings.sketches.shared(arrival.sketch).most_common(CANDIDATES):
+    for id_, count in shared.most_common(CANDIDATES):
         row = holdings.rows.get(id_)
         if not row or row in same or count < SKETCH_SHARE * len(arrival.sketch):
             continue
@@ -135,9 +135,9 @@ def holders_of(arrival: Arrival, holdings: Holdings) -> Iterator[DocumentRow]:
             yield row
 
 
-def parts_of(arrival: Arrival, holdings: Holdings) -> Iterator[DocumentRow]:
+def parts_of(arrival: Arrival, holdings: Holdings, shared: Counter[int]) -> Iterator[DocumentRow]:
     """The long documents that a text has nearly all of."""
-    for id_, count in sorted(holdings.sketches.shared(arrival.sketch).items()):
+    for id_, count in sorted(shared.items()):
         row = holdings.rows.get(id_)
         if row and count >= SKETCH_SHARE * holdings.sketches.sizes[id_] and not holdings.marks.get(id_):
             own = holdings.passages(id_, row["digest"])

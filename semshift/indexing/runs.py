@@ -27,7 +27,7 @@ RUN_BYTES = 100_000_000
 """Ordinary text reaches the tokens first."""
 WORTH_SORTING = 250_000
 """New analyses: two of DuckDB's groups of rows."""
-REPLACING_MEMORY = "500MB"
+MORE_MEMORY = "500MB"
 """For DuckDB. In a large store, a run that also deletes documents outgrows a writer's usual limit."""
 _NO_TEXT = Document()
 
@@ -71,7 +71,7 @@ def load(
         written = [item.row["id"] for item in items]
         replaced = [item.row["id"] for item in items if item.replaces]
         if replaced:
-            writer.duckdb.execute(f"SET memory_limit = '{REPLACING_MEMORY}'")
+            writer.duckdb.execute(f"SET memory_limit = '{MORE_MEMORY}'")
         with _one_heap(), writer.connection.begin(), keeping_labels(writer.duckdb, replaced, written):
             writer.remove(replaced)
             words = writer.add([item.row for item in items], parts)
@@ -91,6 +91,9 @@ def load(
             or sum(part.sentences.nbytes + part.analyses.nbytes for part in parts) >= RUN_BYTES
         ):
             commit()
+    # The last steps can have the workers' cores and memory.
+    executor.stop_workers()
+    writer.duckdb.execute(f"SET memory_limit = '{MORE_MEMORY}'; SET threads = 2")
     if items:
         commit()
     with writer.connection.begin():

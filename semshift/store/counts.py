@@ -10,9 +10,15 @@ FEW_CLUSTERS = 30
 """Up to this many lemmas, zone maps skip most of a table. Past it, checking them costs more than it saves."""
 
 
-def only_clusters(clusters: Collection[int]) -> str:
-    """A condition on `tokens` or `counts` that holds for these clusters, and may hold for others."""
-    return f"cluster IN {tuple(set(clusters))}" if 0 < len(set(clusters)) <= FEW_CLUSTERS else "true"
+def of_clusters(table: str, clusters: Collection[int]) -> str:
+    """The rows of `tokens` or `counts` that are of these clusters, and perhaps others, as a subquery.
+
+    With one condition for all, DuckDB would unpack every group of rows that holds any.
+    """
+    if len(set(clusters)) > FEW_CLUSTERS:
+        return table
+    conditions = [f"cluster = {cluster}" for cluster in set(clusters)] or ["false"]
+    return "(" + " UNION ALL ".join(f"FROM {table} WHERE {condition}" for condition in conditions) + ")"
 
 
 def among(column: str, values: Collection[str]) -> tuple[str, list[str]]:
@@ -52,8 +58,8 @@ def count_by(corpus: Views, groups: str, lemmas: Collection[str], forms: Collect
     """
     execute = corpus.connection.execute
     condition, parameters = among("lemma", lemmas)
-    if forms:  # Folding every form of the store would take several times as long.
-        is_form, spellings = among("modern", [spelling for form in forms for spelling in _unfolded(form)])
+    if forms:
+        is_form, spellings = _among_forms(forms)
         condition, parameters = f"{condition} OR {is_form}", parameters + spellings
     execute(
         f"""CREATE OR REPLACE TEMP TABLE counted AS
@@ -63,14 +69,24 @@ def count_by(corpus: Views, groups: str, lemmas: Collection[str], forms: Collect
     clusters = [cluster for (cluster,) in execute("SELECT DISTINCT cluster FROM counted").fetchall()]
     # Materialised, or the join with documents would come first.
     return execute(f"""
-        WITH own AS MATERIALIZED (
-            FROM counts WHERE analysis_id IN (SELECT id FROM counted) AND {only_clusters(clusters)}
-        )
+        WITH own AS MATERIALIZED (FROM {of_clusters("counts", clusters)} WHERE analysis_id IN (SELECT id FROM counted))
         SELECT {groups}, sum(count) FROM (
             SELECT analysis_id, period, sum(count) AS count FROM own JOIN period_documents d ON d.id = document_id
             GROUP BY ALL
         ) JOIN counted ON id = analysis_id GROUP BY ALL ORDER BY ALL
     """).fetchall()
+
+
+def lemmas_of_forms(corpus: Views, forms: Collection[str]) -> dict[str, list[str]]:
+    """The lemmas that each folded form has anywhere in the store."""
+    condition, spellings = _among_forms(forms)
+    query = f"SELECT folded, list(DISTINCT lemma ORDER BY lemma) FROM folded_analyses WHERE {condition} GROUP BY ALL"
+    return dict(corpus.sql(query, spellings))
+
+
+def _among_forms(forms: Collection[str]) -> tuple[str, list[str]]:
+    """Folding every form of the store would take several times as long."""
+    return among("modern", [spelling for form in forms for spelling in _unfolded(form)])
 
 
 def _unfolded(form: str) -> set[str]:

@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from semshift.domain.arrays import Ids, Ints, Mask
 from semshift.domain.words import Phrase, Slot, Word
-from semshift.store.counts import among, only_clusters
+from semshift.store.counts import among, of_clusters
 from semshift.store.views import Views
 
 POSITION_BITS = 16
+COLUMNS = "document_id, sentence_id, position, start, analysis_id"
+"""Those of `tokens` that make a hit."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Hits:
         return len(self.documents)
 
     def of(self, rows: Ints | Mask | slice) -> "Hits":
+        if isinstance(rows, np.ndarray) and rows.dtype == np.bool_:  # Or each column would walk the mask.
+            rows = np.flatnonzero(rows)
         return Hits(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     @staticmethod
@@ -39,13 +43,15 @@ class Hits:
     @staticmethod
     def from_columns(found: dict[str, Any]) -> "Hits":
         """From rows of `tokens`."""
-        columns = [found[name] for name in ("document_id", "sentence_id", "position", "start", "analysis_id")]
+        columns = [found[name] for name in COLUMNS.split(", ")]
         return Hits(*columns, found.get("length", np.ones(len(columns[0]), np.int32)))  # type: ignore[call-arg]
 
     @property
     def places(self) -> Ints:
         """One number for each token of the store, which is 1 greater for the next in its sentence."""
-        return self.sentences.astype(np.int64) << POSITION_BITS | self.positions
+        places = np.left_shift(self.sentences, POSITION_BITS, dtype=np.int64)
+        places |= self.positions
+        return places
 
 
 def find_hits(corpus: Views, word: Word) -> Hits:
@@ -56,15 +62,24 @@ def find_hits(corpus: Views, word: Word) -> Hits:
             hits = hits.of(~overlapping(hits, find_hits(corpus, phrase)))
         return hits
     phrases = sorted(word.alternatives, key=len, reverse=True)
+    if len(phrases) == 1:
+        return phrase_hits(corpus, phrases[0])
     hits = Hits.joined([phrase_hits(corpus, phrase) for phrase in phrases])
-    return hits.of(np.unique(hits.places, return_index=True)[1]) if len(phrases) > 1 else hits
+    return hits.of(np.unique(hits.places, return_index=True)[1])
 
 
 def phrase_hits(corpus: Views, phrase: Phrase) -> Hits:
     hits = _slot_hits(corpus, phrase[0])
-    for offset, slot in enumerate(phrase[1:], 1):
-        hits = hits.of(is_among(hits.places + offset, _slot_hits(corpus, slot).places))
-    return replace(hits, lengths=np.full(len(hits), len(phrase), np.int32))
+    for slot in phrase[1:]:
+        hits = followed_by(corpus, hits, slot)
+    return hits
+
+
+def followed_by(corpus: Views, hits: Hits, slot: Slot) -> Hits:
+    """The hits whose next token fits, each made longer by it."""
+    if len(hits):
+        hits = hits.of(is_among(hits.places + hits.lengths, _slot_hits(corpus, slot).places))
+    return replace(hits, lengths=hits.lengths + 1)
 
 
 def overlapping(hits: Hits, others: Hits) -> Mask:
@@ -98,13 +113,9 @@ def slot_analyses(corpus: Views, slot: Slot) -> list[tuple[int, int, str]]:
 def _slot_hits(corpus: Views, slot: Slot) -> Hits:
     if slot not in corpus.recent_hits:
         matches = slot_analyses(corpus, slot)
-        found = corpus.arrays(
-            f"""
-            SELECT document_id, sentence_id, position, start, analysis_id FROM tokens
-            WHERE {only_clusters([cluster for _, cluster, _ in matches]) if matches else "false"}
-                AND analysis_id IN (FROM wanted) AND document_id IN (SELECT id FROM period_documents)
-            """,
-            wanted={"id": np.array([id_ for id_, *_ in matches], np.int32)},
-        )
-        corpus.remember_hits(slot, Hits.from_columns(found))
+        tokens = of_clusters("tokens", [cluster for _, cluster, _ in matches])
+        query = f"SELECT {COLUMNS} FROM {tokens} WHERE analysis_id IN (FROM wanted)"
+        hits = Hits.from_columns(corpus.numbers(query, wanted={"id": np.array([row[0] for row in matches], np.int32)}))
+        inside = corpus.has_document.take(hits.documents)
+        corpus.remember_hits(slot, hits if inside.all() else hits.of(inside))
     return corpus.recent_hits[slot]

@@ -2,21 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import islice, product
 
 import numpy as np
 
 from semshift.domain.errors import SemshiftError
 from semshift.domain.words import PHRASE, WORTH_NAMING, Phrase, Query, Slot
-from semshift.store.hits import find_hits, phrase_hits, slot_analyses
+from semshift.store.hits import Hits, find_hits, followed_by, phrase_hits, slot_analyses
 from semshift.store.views import Views
 from semshift.text.typed import split_word
 
-MAX_WORDS, MAX_READINGS = 60, 32
+MAX_WORDS = 60
 
 
 def read_query(corpus: Views, text: str, lemmas_of: Callable[[str], Sequence[str]]) -> tuple[Query, str]:
-    """The query, with an empty `pos` if it has no hits, and a note. `lemmas_of` gives a form's lemmas, best first."""
+    """The query, with an empty `pos` if it has no hits, and a note. `lemmas_of` gives a form's lemmas, itself first."""
     typed = [[one for word in part.split() if (one := split_word(word))[0].strip("*")] for part in text.split("|")]
     typed = list(filter(None, typed))
     if sum(map(len, typed)) > MAX_WORDS:
@@ -26,10 +25,11 @@ def read_query(corpus: Views, text: str, lemmas_of: Callable[[str], Sequence[str
     label = "|".join(" ".join(word + (f"_{pos}" if pos else "") for word, pos in part) for part in typed)
     phrases, notes = [], []
     for part in typed:
-        readings = list(islice(product(*(_slots(word, pos, lemmas_of) for word, pos in part)), MAX_READINGS))
-        counts = {phrase: len(phrase_hits(corpus, phrase)) for phrase in readings}
-        as_typed = [slot.lemma for slot in readings[0]] == [word.rstrip("*") for word, _ in part]
-        chosen = readings[0] if as_typed and counts[readings[0]] else max(counts, key=counts.__getitem__)
+        choices = [_slots(word, pos, lemmas_of) for word, pos in part]
+        first = tuple(slots[0] for slots in choices)
+        counts = {first: 0} | _attested(corpus, choices)
+        as_typed = [slot.lemma for slot in first] == [word.rstrip("*") for word, _ in part]
+        chosen = first if as_typed and counts[first] else max(counts, key=counts.__getitem__)
         phrases.append(chosen)
         others = [one for one in counts if one != chosen and counts[one] > WORTH_NAMING * counts[chosen]]
         if not counts[chosen]:
@@ -40,6 +40,15 @@ def read_query(corpus: Views, text: str, lemmas_of: Callable[[str], Sequence[str
     chosen_phrases = tuple(dict.fromkeys(phrases))
     pos = _commonest_pos(corpus, Query.of(label, "", chosen_phrases)) if phrases else ""
     return Query.of(label, pos, chosen_phrases), "; ".join(notes)
+
+
+def _attested(corpus: Views, choices: list[list[Slot]]) -> dict[Phrase, int]:
+    """Each reading that the texts have, with its count. Those that they lack are dropped word by word."""
+    found: dict[Phrase, Hits] = {(slot,): phrase_hits(corpus, (slot,)) for slot in choices[0]}
+    for slots in choices[1:]:
+        begun = [(start, hits) for start, hits in found.items() if len(hits)]
+        found = {(*start, slot): followed_by(corpus, hits, slot) for start, hits in begun for slot in slots}
+    return {phrase: len(hits) for phrase, hits in found.items() if len(hits)}
 
 
 def _slots(word: str, pos: str | None, lemmas_of: Callable[[str], Sequence[str]]) -> list[Slot]:

@@ -15,7 +15,7 @@ from semshift.domain.periods import Pair
 from semshift.domain.testimony import Matching, Sample
 from semshift.domain.usage import Token, Usage
 from semshift.domain.words import Query, Word
-from semshift.store.counts import analyses_of, only_clusters
+from semshift.store.counts import analyses_of, of_clusters
 from semshift.store.hits import POSITION_BITS, Hits, find_hits, is_among
 from semshift.store.usages import read_usages
 from semshift.store.views import Views
@@ -175,11 +175,11 @@ def _occurrences(corpus: Views, words: list[Word], periods: Sequence[str], choic
     matches = [match[:3] for match in analyses_of(corpus, words, choice.names)]
     ids, clusters, owners = np.array(matches, np.int32).reshape(-1, 3).T.copy()
     documents = corpus.sql("SELECT id FROM period_documents WHERE list_contains(?, period)", [list(periods)])
-    found = corpus.arrays(
+    found = corpus.numbers(
         f"""
         SELECT w.place, t.document_id, t.sentence_id, t.position, t.start, t.analysis_id
-        FROM tokens t JOIN wanted w ON w.id = t.analysis_id
-        WHERE {only_clusters(clusters.tolist()) if matches else "false"} AND t.document_id IN (FROM chosen_documents)
+        FROM {of_clusters("tokens", clusters.tolist())} t JOIN wanted w ON w.id = t.analysis_id
+        WHERE t.document_id IN (FROM chosen_documents)
         """,
         wanted={"id": ids, "place": owners},
         chosen_documents={"id": np.array(documents, np.int32).ravel()},

@@ -9,7 +9,7 @@ from semshift.domain.arrays import Floats, Ids
 from semshift.domain.periods import Pair
 from semshift.domain.testimony import LEFT_OUT, Matching, Testimony
 from semshift.domain.words import Query, Word
-from semshift.store.counts import analyses_of, only_clusters
+from semshift.store.counts import analyses_of, of_clusters
 from semshift.store.hits import find_hits
 from semshift.store.usages import read_analyses
 from semshift.store.witnesses import Witnesses, rows_by_place
@@ -86,10 +86,11 @@ def _count(
     numbers = [witnesses.period_numbers[period] for pair in pairs for period in pair]
     chosen = np.isin(witnesses.periods, numbers)
     lines = chosen & np.any([witnesses.are_lines(pair) for pair in pairs], axis=0)
-    rows = f"JOIN wanted w ON w.id = analysis_id WHERE {only_clusters(clusters.tolist())} AND document_id IN"
-    query = f"SELECT place, cell, document_id, 0 AS sentence_id, count FROM counts {rows} (FROM whole)"
+    counts, tokens = (of_clusters(table, clusters.tolist()) for table in ("counts", "tokens"))
+    rows = "JOIN wanted w ON w.id = analysis_id WHERE document_id IN"
+    query = f"SELECT place, cell, document_id, 0 AS sentence_id, count FROM {counts} {rows} (FROM whole)"
     if lines.any():
-        query += f" UNION ALL SELECT place, cell, document_id, sentence_id, 1 FROM tokens {rows} (FROM lines)"
+        query += f" UNION ALL SELECT place, cell, document_id, sentence_id, 1 FROM {tokens} {rows} (FROM lines)"
     return witnesses.corpus.arrays(
         query,
         wanted={"id": ids, "place": places, "cell": cells},

@@ -12,8 +12,8 @@ from semshift.domain.usage import Token, Usage
 from semshift.store.hits import Hits
 from semshift.store.views import Views
 
-FEW_SENTENCES = 200
-"""Up to this many, a list of ids lets zone maps skip most of the table."""
+FEW_SENTENCES = 60
+"""Up to this many are fetched one by one, which zone maps make quick in a store of any size."""
 OUTSIDE = 0
 """In place of an analysis, beyond the ends of a sentence."""
 
@@ -57,9 +57,9 @@ def read_windows(corpus: Views, hits: Hits, reach: int) -> Ids:
 
 def read_analyses(corpus: Views, ids: Ids, columns: str) -> tuple[Ids, dict[str, list[Any]]]:
     """The distinct ids in order, and these columns for each."""
-    corpus.connection.register("wanted", {"id": np.flatnonzero(np.bincount(ids.ravel()))})
-    query = f"SELECT id, {columns} FROM folded_analyses WHERE id IN (FROM wanted) ORDER BY id"
-    found = corpus.connection.execute(query).to_arrow_table()
+    condition, bits = _among_ids(ids.ravel())
+    query = f"SELECT id, {columns} FROM folded_analyses WHERE {condition}"
+    found = corpus.connection.execute(query, bits).to_arrow_table().sort_by("id")
     return found["id"].to_numpy(), found.drop_columns("id").to_pydict()
 
 
@@ -78,16 +78,19 @@ def read_surroundings(corpus: Views, usages: Sequence[Usage], count: int) -> lis
 
 
 def _sentences(corpus: Views, columns: str, ids: Ids) -> Any:
-    """A condition that is tested during the scan spares unpacking every sentence, as a join would."""
     if 0 < len(ids) <= FEW_SENTENCES:
-        query, parameters = f"SELECT {columns} FROM sentences WHERE id IN ({','.join(map(str, ids.tolist()))})", []
-    else:
-        beyond = int(ids.max(initial=0)) + 1
-        wanted = np.zeros(beyond + 1, np.bool_)
-        wanted[ids[ids > 0]] = True
-        query = f"SELECT {columns} FROM sentences WHERE get_bit(?::BLOB::BIT, least(id, {beyond})) = 1"
-        parameters = [np.packbits(wanted).tobytes()]
-    return corpus.connection.execute(query, parameters).to_arrow_table()
+        each = (f"SELECT {columns} FROM sentences WHERE id = {id_}" for id_ in set(ids.tolist()))
+        return corpus.connection.execute(" UNION ALL ".join(each)).to_arrow_table()
+    condition, bits = _among_ids(ids)
+    return corpus.connection.execute(f"SELECT {columns} FROM sentences WHERE {condition}", bits).to_arrow_table()
+
+
+def _among_ids(ids: Ids) -> tuple[str, list[bytes]]:
+    """A condition on `id`, and its parameters. It is tested during the scan; IN would unpack every row's text."""
+    beyond = int(ids.max(initial=0)) + 1
+    wanted = np.zeros(beyond + 1, np.bool_)
+    wanted[ids[ids > 0]] = True
+    return f"get_bit(?::BLOB::BIT, least(id, {beyond})) = 1", [np.packbits(wanted).tobytes()]
 
 
 def _sources(corpus: Views, documents: Ids) -> dict[int, tuple[str, dict[str, Any]]]:

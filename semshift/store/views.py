@@ -111,7 +111,8 @@ class Views:
             self.connection.execute(statement.replace("REPLACE VIEW", "REPLACE TEMP VIEW"))
         if periods:
             self.all_periods = list(periods)
-        vars(self).pop("sizes", None)
+        for cached in ("sizes", "has_document"):
+            vars(self).pop(cached, None)
         self.recent_hits.clear()
 
     def remember_hits(self, slot: Slot, hits: object) -> None:
@@ -150,6 +151,14 @@ class Views:
         """The words in each period that holds text, oldest first."""
         words = dict(self.sql("SELECT period, words FROM period_sizes"))
         return {period.name: words[period.name] for period in self.all_periods if words.get(period.name)}
+
+    @cached_property
+    def has_document(self) -> "NDArray[Any]":
+        """By id, whether it is among `period_documents`. On many rows that is far quicker than a join."""
+        import numpy as np
+
+        [(last,)] = self.sql("SELECT coalesce(max(id), 0) FROM documents")
+        return np.bincount(self.arrays("SELECT id FROM period_documents")["id"], minlength=last + 1) > 0
 
     @property
     def periods(self) -> list[str]:
@@ -190,9 +199,17 @@ class Views:
 
     def arrays(self, query: str, **tables: Mapping[str, "NDArray[Any]"]) -> dict[str, Any]:
         """The columns of a query as NumPy arrays. Keyword arguments are tables that it may name."""
+        return self._with_tables(query, tables).fetchnumpy()
+
+    def numbers(self, query: str, **tables: Mapping[str, "NDArray[Any]"]) -> dict[str, Any]:
+        """The same for many rows of numbers, which Arrow fetches on every core."""
+        found = self._with_tables(query, tables).to_arrow_table()
+        return {name: found[name].to_numpy() for name in found.column_names}
+
+    def _with_tables(self, query: str, tables: Mapping[str, Mapping[str, "NDArray[Any]"]]) -> Any:
         for name, table in tables.items():
             self.connection.register(name, dict(table))
-        return self.connection.execute(query).fetchnumpy()
+        return self.connection.execute(query)
 
 
 def _check_reads_only(statements: list[Any]) -> None:

@@ -58,9 +58,6 @@ class Witnesses:
     def in_period(self, period: str, documents: Ints | Ids) -> Mask:
         return self.periods[documents] == self.period_numbers[period]
 
-    def has(self, documents: Ids) -> Mask:
-        return np.isin(documents, np.flatnonzero(self.keys))
-
     def usage_ids(self, hits: Hits) -> list[str]:
         return [f"{name}-{start}" for name, start in zip(self.names[hits.documents], hits.starts.tolist(), strict=True)]
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from semshift.domain.errors import SemshiftError
-from semshift.domain.words import FUNCTION_TAGS, WORTH_NAMING, FunctionWord, Remainder, Word
-from semshift.store.counts import count_by
+from semshift.domain.words import FUNCTION_TAGS, WORTH_NAMING, FunctionWord, Remainder, Slot, Word
+from semshift.store.counts import count_by, lemmas_of_forms
 from semshift.store.views import Views
 from semshift.text.dictionary import is_known
 from semshift.text.lexemes import lexemes
@@ -47,19 +47,22 @@ def is_query(text: str) -> bool:
 
 
 def _find_query(corpus: Views, text: str) -> FoundWord:
+    from semshift.store.hits import slot_analyses
     from semshift.store.queries import read_query
 
     parts = [part for part in re.split(r"[\s|]+", text) if "*" not in part and re.search(r"\w", part)]
     spelled = {split_word(part)[0] for part in parts}
-    as_lemma, as_form = _readings(corpus, spelled, with_forms=True)
+    tagged = lemmas_of_forms(corpus, spelled)
 
     def lemmas_of(form: str) -> list[str]:
-        readings = [word for word, _ in as_form[form].most_common()] or dictionary_words(form)
-        return list(dict.fromkeys([form] * bool(as_lemma[form]) + [word.lemma for word in readings]))
+        readings = tagged.get(form) or [word.lemma for word in dictionary_words(form)]
+        is_lemma = form in readings or bool(slot_analyses(corpus, Slot(form)))
+        return list(dict.fromkeys([form] * is_lemma + readings))
 
     query, note = read_query(corpus, text, lemmas_of)
     if query.pos:
         return FoundWord(text, query, note)
+    as_lemma, as_form = _readings(corpus, spelled, with_forms=True)
     unknown = [part for part in parts if not as_lemma[form := split_word(part)[0]] and not as_form[form]]
     close = {part: _suggestions(corpus, part)[:1] for part in unknown[:MAX_SUGGESTED_FOR]}
     note = "not in these texts."

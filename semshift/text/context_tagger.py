@@ -8,12 +8,15 @@ matrix product a token, done for a thousand sentences at once.
 import gzip
 import hashlib
 import json
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from semshift.domain.arrays import Ints, Vectors
 from semshift.text.lexicon import Lexicon, Vocabulary
@@ -34,6 +37,7 @@ CHOICE_BITS = 10
 SCORE_STEPS = 4096
 """A score is rounded to this fraction of 1."""
 EMBEDDINGS = ("words", "lemmas", "suffixes", "shapes")
+_BLAS = ThreadpoolController().select(user_api="blas")
 
 
 class ContextTagger:
@@ -58,18 +62,26 @@ class ContextTagger:
         if self._tables is None or len(self._tables.lexicon.ids) > MAX_FORMS:
             self._tables = _Tables(Lexicon(self.vocabulary), self.weights)
         tables = self._tables
-        forms = tables.add(tokens.forms.to_pylist())
-        network = _Network(self.weights, tables, forms)
         choices = np.zeros(len(tokens.form_ids), np.int64)
-        lengths = np.diff(tokens.offsets)
-        order = np.argsort(lengths, kind="stable")
-        for alike in np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1) if len(order) else ():
-            length = lengths[alike[0]]
-            for sentences in np.array_split(alike, min(len(alike), 1 + len(alike) * length // TOKENS_PER_PASS)):
-                places = tokens.offsets[sentences] + np.arange(length)[:, None]
-                choices[places.ravel()] = network.choose(tokens.form_ids[places])
+        # These products are too small to share out, and threads that wait for a busy core make them ten times slower.
+        with _BLAS.limit(limits=1):
+            forms = tables.add(tokens.forms.to_pylist())
+            network = _Network(self.weights, tables, forms)
+            for places, widths in _passes(tokens.offsets):
+                choices[places] = network.choose(tokens.form_ids[places], widths)
         tagging = _tagging(tables.lexicon, forms, tokens.form_ids, choices)
         return expand_units(tokens, mend_names(tokens, tagging, self.vocabulary.counts))
+
+
+def _passes(offsets: Ints) -> Iterator[tuple[Ints, list[int]]]:
+    """Sentences of like length, the longest first: their first tokens, then their second, and how many have each."""
+    lengths = np.diff(offsets)
+    order = np.argsort(-lengths, kind="stable")
+    passes = np.cumsum(lengths[order]) // TOKENS_PER_PASS
+    for sentences in np.split(order, np.flatnonzero(np.diff(passes)) + 1) if len(order) else ():
+        steps = np.arange(lengths[sentences[0]])[:, None]
+        inside = steps < lengths[sentences]
+        yield (offsets[sentences] + steps)[inside], inside.sum(1).tolist()
 
 
 class _Tables:
@@ -108,23 +120,22 @@ class _Network:
             block += weights["input_bias"]
             block[:2] = (np.tanh(block[:2]) + 1) * 0.5
 
-    def choose(self, forms: NDArray[np.int32]) -> Ints:
-        """The best candidate of each token, for sentences of one length given as [position, sentence]."""
-        before = self._run(0, forms).reshape(forms.size, -1)
-        after = self._run(1, forms).reshape(forms.size, -1)
-        flat = forms.ravel()
-        ambiguous = np.flatnonzero(self.sizes[flat] > 1)
-        choices = np.zeros(len(flat), np.int64)
+    def choose(self, forms: NDArray[np.int32], widths: list[int]) -> Ints:
+        """The best candidate of each token of a pass."""
+        steps = [slice(end - width, end) for end, width in zip(accumulate(widths), widths, strict=True)]
+        before, after = self._run(0, forms, steps), self._run(1, forms, steps[::-1])
+        ambiguous = np.flatnonzero(self.sizes[forms] > 1)
+        choices = np.zeros(len(forms), np.int64)
         if not len(ambiguous):
             return choices
-        hidden = self.own.take(flat[ambiguous], 0)
+        hidden = self.own.take(forms[ambiguous], 0)
         hidden += before.take(ambiguous, 0) @ self.weights["outputs"][0]
         hidden += after.take(ambiguous, 0) @ self.weights["outputs"][1]
         np.maximum(hidden, 0, out=hidden)
-        sizes = self.sizes[flat[ambiguous]]
+        sizes = self.sizes[forms[ambiguous]]
         starts = np.cumsum(sizes) - sizes
         ranks = np.arange(sizes.sum()) - np.repeat(starts, sizes)
-        candidates = np.repeat(self.first[flat[ambiguous]], sizes) + ranks
+        candidates = np.repeat(self.first[forms[ambiguous]], sizes) + ranks
         scores = np.einsum("ij,ij->i", np.repeat(hidden, sizes, 0), self.tag_vectors.take(self.tags[candidates], 0))
         scores += self.priors[candidates]
         # With the rank in the low bits of the score, one maximum finds both.
@@ -132,17 +143,20 @@ class _Network:
         choices[ambiguous] = np.maximum.reduceat(ranked, starts) % (1 << CHOICE_BITS)
         return choices
 
-    def _run(self, direction: int, forms: NDArray[np.int32]) -> Vectors:
+    def _run(self, direction: int, forms: NDArray[np.int32], steps: list[slice]) -> Vectors:
         gates, states = self.gates[direction].take(forms, 0), self.proposals[direction].take(forms, 0)
         recurrent = self.weights["recurrent"][direction]
-        state = np.zeros_like(states[0])
-        for step in range(len(forms))[:: -1 if direction else 1]:
+        state = states[:0]
+        for step in steps:
             moved = states[step]
-            moved += state @ recurrent
+            # Going forwards, some sentences have ended. Going backwards, some start here, with no state.
+            state = state[: len(moved)]
+            going_on = moved[: len(state)]
+            going_on += state @ recurrent
             np.tanh(moved, out=moved)
-            moved -= state
+            going_on -= state
             moved *= gates[step]
-            moved += state
+            going_on += state
             state = moved
         return states
 
