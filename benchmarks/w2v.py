@@ -56,7 +56,10 @@ def planted(size):
     for half in "ab":
         semshift("ingest", WORK / f"{half}.txt", "--format", "lines", "--period", half, "--db", db)
     passes = schedule_for(ModelOptions(algorithm="skip-gram"), size // 2).epochs  # Enough at gensim's usual rate.
-    for name, training in {"default": (), f"{passes} usual passes": ("-o", f"epochs={passes}")}.items():
+    for name, training in {
+        "default": (),
+        f"{passes} usual passes": ("-o", f"epochs={passes}", "-o", "contexts=false"),
+    }.items():
         for measure in ("procrustes", "neighbours"):
             options = ("--plugin", "w2v", *training, "-o", f"measure={measure}")
             rows = semshift("rank", *nouns, *options, "--db", db, "--format", "tsv").rows

@@ -114,7 +114,7 @@ def test_training_follows_its_schedule(planted, monkeypatch):
 
 def test_a_small_text_is_learned_faster_unless_the_passes_are_given():
     small, large = (schedule_for(ModelOptions(), words) for words in (500_000, 50_000_000))
-    assert (small.epochs, small.rate > large.rate, small.spread > large.spread) == (large.epochs, True, True)
+    assert small.epochs > large.epochs and small.rate > large.rate and small.spread > large.spread
     gensim = Word2Vec()
     assert schedule_for(ModelOptions(epochs=3), 500_000) == (3, gensim.alpha, gensim.sample, 1)
     assert schedule_for(ModelOptions(algorithm="skip-gram"), 500_000) == (20, gensim.alpha, gensim.sample, 1)
@@ -149,8 +149,15 @@ def test_exported_vectors_rank_as_the_trained_ones(planted):
     assert "свалка" in KeyedVectors.load_word2vec_format("models/soviet_lemmas.bin", binary=True)
     words = ["свалка", "река"]
     assert changes(semshift.rank(words, "w2v", model="models")) == pytest.approx(
-        changes(semshift.rank(words, "w2v", db=planted, options=SMALL))
+        changes(semshift.rank(words, "w2v", db=planted, options=SMALL | {"contexts": False}))
     )
+
+
+def test_contexts_count_in_change_and_leave_the_neighbours_alone(planted):
+    both, own = (SMALL | {"contexts": contexts} for contexts in (True, False))
+    summed, plain = (changes(semshift.rank(["свалка", "река"], "w2v", db=planted, options=one)) for one in (both, own))
+    assert summed != plain and summed["свалка"] > 10 * summed["река"]
+    assert semshift.neighbours("река", db=planted, options=both) == semshift.neighbours("река", db=planted, options=own)
 
 
 @pytest.mark.parametrize("suffix", ["", "_NOUN", "_S"])

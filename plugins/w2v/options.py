@@ -41,7 +41,9 @@ class TrainingOptions(TrainedOptions):
 
 
 class W2vOptions(TrainedOptions):
-    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {"paper": {"measure": "procrustes", "centre": False}}
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+        "paper": {"measure": "procrustes", "centre": False, "contexts": False}
+    }
 
     model: str | None = Field(
         None, description="Pretrained vectors: a folder of files named by period, or PERIOD=FILE,PERIOD=FILE."
@@ -59,6 +61,7 @@ class W2vOptions(TrainedOptions):
     )
     neighbours: int = Field(25, ge=2, description="Nearest words from each period, for that measure.")
     centre: bool = Field(True, description="Subtract each period's mean vector first.")
+    contexts: bool = Field(True, description="Add each word's vector as a context, if it was trained on the store.")
     trust: bool = Field(False, description="Load gensim files, which are pickles and can run code.")
 
     @model_validator(mode="before")

@@ -20,7 +20,7 @@ from semshift.kit import (
 
 from .measures import Spaces
 from .options import W2vOptions
-from .training import kept_vectors, vectors_for
+from .training import kept_vectors, vectors_for, with_contexts
 
 USUAL_PERIODS = ("pre-soviet", "soviet", "post-soviet")
 _INPUT_NAMES = {"lemmas": ("lemma",), "forms": ("form", "token")}
@@ -60,6 +60,11 @@ class Trained(_Scorer):
     def kept_vectors(self, corpus: Corpus, period: str | None) -> WordVectors | None:
         return kept_vectors(corpus, period, self.options)
 
+    def _compared(self, corpus: Corpus, period: str) -> WordVectors:
+        compared = with_contexts if self.options.contexts else vectors_for
+        self.loaded[period] = compared(corpus, period, self.options)
+        return self.loaded[period]
+
     def score(self, corpus: Corpus, request: Request) -> Iterator[Score]:
         request.ran.setdefault("usages", "all")
         counts = corpus.counts(request.words, by="form")
@@ -67,7 +72,7 @@ class Trained(_Scorer):
             try:
                 # The smaller first, so that a refusal comes before any training.
                 sides = {
-                    period: self.word_vectors(corpus, period) for period in sorted(pair, key=corpus.sizes.__getitem__)
+                    period: self._compared(corpus, period) for period in sorted(pair, key=corpus.sizes.__getitem__)
                 }
             except TooLittleText as error:
                 yield from (Score(word, pair, None, note=str(error)) for word in request.words)

@@ -12,6 +12,7 @@ from semshift import Corpus, Job, SemshiftError, Source
 from semshift.kit import (
     Checkpoint,
     TooLittleText,
+    Vectors,
     WordVectors,
     cache_key,
     counted,
@@ -19,6 +20,7 @@ from semshift.kit import (
     log,
     long_work,
     progress,
+    unit_length,
     write_vectors,
     written_atomically,
 )
@@ -27,7 +29,7 @@ from .options import ModelOptions, TrainedOptions, TrainingOptions
 from .schedule import schedule_for
 
 STOP_WORDS = "ADP AUX CCONJ DET INTJ PART PRON SCONJ".split()
-VERSION = 2
+VERSION = 3
 """Raise it when a change here changes vectors, so that kept ones are not used."""
 REPEATABLE_WORDS = 1_000_000
 """Below this, training takes seconds on one thread, which gives the same vectors every time."""
@@ -46,10 +48,10 @@ def vectors_for(corpus: Corpus, period: str | None, options: TrainedOptions) -> 
     log.info(f"Training word2vec on {name} ({counted(words, 'word')}). It is kept until the store changes.")
     path = _kept_in(corpus, period, options)
     checkpoint = path.with_suffix(".checkpoint.npz")
-    vectors = _train(corpus, period, options, words, checkpoint)
+    vectors, contexts = _train(corpus, period, options, words, checkpoint)
     with written_atomically(path) as scratch:
         keys = np.frombuffer("\n".join(vectors.keys).encode(), np.uint8)
-        np.savez(scratch, keys=keys, matrix=vectors.matrix)
+        np.savez(scratch, keys=keys, matrix=vectors.matrix, contexts=contexts.astype(np.float16))
     checkpoint.unlink(missing_ok=True)
     return vectors
 
@@ -60,6 +62,18 @@ def kept_vectors(corpus: Corpus, period: str | None, options: ModelOptions) -> W
         return None
     with np.load(path) as saved:
         return WordVectors(saved["keys"].tobytes().decode().split("\n"), saved["matrix"])
+
+
+def with_contexts(corpus: Corpus, period: str, options: TrainedOptions) -> WordVectors:
+    """Each word's vector plus the one that word2vec learns for it as a context.
+
+    The sum shows change after half the passes. But its nearest words are collocates, so it serves nothing else.
+    """
+    own = vectors_for(corpus, period, options)
+    with np.load(_kept_in(corpus, period, options)) as saved:
+        halves = own.matrix, saved["contexts"].astype(np.float32)
+    first, second = (unit_length(half - half.mean(0)) for half in halves)
+    return WordVectors(own.keys, first + second)
 
 
 def _kept_in(corpus: Corpus, period: str | None, options: ModelOptions) -> Path:
@@ -104,7 +118,9 @@ def key_expression(options: ModelOptions) -> str:
     return f"CASE WHEN pos IN {dropped} {copula} THEN NULL WHEN pos = 'PROPN' THEN {word} || '_PROPN' ELSE {word} END"
 
 
-def _train(corpus: Corpus, period: str | None, options: TrainedOptions, words: int, checkpoint: Path) -> WordVectors:
+def _train(
+    corpus: Corpus, period: str | None, options: TrainedOptions, words: int, checkpoint: Path
+) -> tuple[WordVectors, Vectors]:
     from gensim.models import Word2Vec
 
     schedule = schedule_for(options, words)
@@ -133,7 +149,7 @@ def _train(corpus: Corpus, period: str | None, options: TrainedOptions, words: i
         model.wv.vectors *= schedule.spread
         with long_work():
             _run_epochs(model, lines, counts.total(), schedule.epochs, checkpoint)
-    return WordVectors(model.wv.index_to_key, model.wv.vectors)
+    return WordVectors(model.wv.index_to_key, model.wv.vectors), model.syn1neg
 
 
 def _run_epochs(model: Any, lines: Path, words: int, epochs: int, checkpoint: Path) -> None:
