@@ -95,6 +95,19 @@ def test_workers_and_runs_do_not_change_the_result(monkeypatch):
         assert query(sql, db="spread.duckdb") == query(sql, db="plain.duckdb") != []
 
 
+def test_a_large_store_has_its_runs_merged_and_keeps_every_row(monkeypatch):
+    file = jsonl("many.jsonl", *sample_documents())
+    monkeypatch.setattr(runs, "BATCH_CHARACTERS", 2000)
+    monkeypatch.setattr(runs, "RUN_TOKENS", 700)
+    add(file, db="runs.duckdb", jobs=1)
+    monkeypatch.setattr(runs, "MERGED_WORDS", 1000)
+    monkeypatch.setattr("semshift.store.merging.ROWS_PER_STEP", 1000)
+    add(file, db="merged.duckdb", jobs=1)
+    for table in ("tokens", "counts"):
+        apart, merged = (query(f"FROM {table} ORDER BY rowid", db=db) for db in ("runs.duckdb", "merged.duckdb"))
+        assert merged == sorted(apart) != apart
+
+
 @pytest.mark.parametrize(
     "sql",
     [

@@ -15,8 +15,8 @@ LIGHT_FROM_WORDS = 100_000
 # gensim's first vectors are so near zero that a small text spends its passes on leaving it. So a smaller text starts
 # further out, and takes longer steps. On a larger one those would only add noise.
 SIZES = (250_000, 1_000_000, 8_000_000)
-EPOCHS = (7, 4, 4)
-RATES = (0.12, 0.1, 0.05)
+EPOCHS = (7, 4, 6)
+RATES = (0.12, 0.1, 0.04)
 SPREADS = (30, 20, 1)
 
 

@@ -20,7 +20,6 @@ from semshift.kit import (
     log,
     long_work,
     progress,
-    unit_length,
     write_vectors,
     written_atomically,
 )
@@ -67,13 +66,11 @@ def kept_vectors(corpus: Corpus, period: str | None, options: ModelOptions) -> W
 def with_contexts(corpus: Corpus, period: str, options: TrainedOptions) -> WordVectors:
     """Each word's vector plus the one that word2vec learns for it as a context.
 
-    The sum shows change after half the passes. But its nearest words are collocates, so it serves nothing else.
+    The sum shows change after fewer passes. But its nearest words are collocates, so it serves nothing else.
     """
     own = vectors_for(corpus, period, options)
     with np.load(_kept_in(corpus, period, options)) as saved:
-        halves = own.matrix, saved["contexts"].astype(np.float32)
-    first, second = (unit_length(half - half.mean(0)) for half in halves)
-    return WordVectors(own.keys, first + second)
+        return WordVectors(own.keys, own.matrix + saved["contexts"])
 
 
 def _kept_in(corpus: Corpus, period: str | None, options: ModelOptions) -> Path:

@@ -15,6 +15,7 @@ from semshift.plugin.recipes import Recipe
 from semshift.plugin.registry import Registry
 from semshift.readers.document import Document
 from semshift.store import schema
+from semshift.store.merging import merge_runs
 from semshift.store.relocation import keeping_labels
 from semshift.store.writer import Analysed, Writer
 from semshift.text.passages import Passages
@@ -27,6 +28,8 @@ RUN_BYTES = 100_000_000
 """Ordinary text reaches the tokens first."""
 WORTH_SORTING = 250_000
 """New analyses: two of DuckDB's groups of rows."""
+MERGED_WORDS = 100_000_000
+"""With each further so many words, the store's runs are merged. Fewer runs are quick enough to search as they are."""
 MORE_MEMORY = "500MB"
 """For DuckDB. In a large store, a run that also deletes documents outgrows a writer's usual limit."""
 _NO_TEXT = Document()
@@ -66,6 +69,7 @@ def load(
 
     items: list[Pending] = []
     parts: list[Analysed] = []
+    run_words: list[int] = []
 
     def commit() -> None:
         written = [item.row["id"] for item in items]
@@ -78,6 +82,7 @@ def load(
             writer.add_sketches({item.row["id"]: item.sketch for item in items})
             in_run()
         on_run(items, words)
+        run_words.append(words)
         items.clear()
         parts.clear()
 
@@ -99,6 +104,9 @@ def load(
     with writer.connection.begin():
         if writer.next_id(schema.analyses) - known >= WORTH_SORTING:
             writer.sort_analyses()
+        stored = writer.stored_words()
+    if stored // MERGED_WORDS > max(0, stored - sum(run_words)) // MERGED_WORDS:
+        merge_runs(writer.duckdb)
 
 
 @contextmanager

@@ -8,14 +8,16 @@ from semshift.store.views import Views
 
 FEW_CLUSTERS = 30
 """Up to this many lemmas, zone maps skip most of a table. Past it, checking them costs more than it saves."""
+WORDS_PER_LOOKUP = 500_000
+"""Reading past so many words takes as long as looking one lemma up."""
 
 
-def of_clusters(table: str, clusters: Collection[int]) -> str:
+def of_clusters(corpus: Views, table: str, clusters: Collection[int]) -> str:
     """The rows of `tokens` or `counts` that are of these clusters, and perhaps others, as a subquery.
 
     With one condition for all, DuckDB would unpack every group of rows that holds any.
     """
-    if len(set(clusters)) > FEW_CLUSTERS:
+    if len(set(clusters)) > max(FEW_CLUSTERS, corpus.stored_words // WORDS_PER_LOOKUP):
         return table
     conditions = [f"cluster = {cluster}" for cluster in set(clusters)] or ["false"]
     return "(" + " UNION ALL ".join(f"FROM {table} WHERE {condition}" for condition in conditions) + ")"
@@ -67,9 +69,10 @@ def count_by(corpus: Views, groups: str, lemmas: Collection[str], forms: Collect
         parameters,
     )
     clusters = [cluster for (cluster,) in execute("SELECT DISTINCT cluster FROM counted").fetchall()]
+    counts = of_clusters(corpus, "counts", clusters)
     # Materialised, or the join with documents would come first.
     return execute(f"""
-        WITH own AS MATERIALIZED (FROM {of_clusters("counts", clusters)} WHERE analysis_id IN (SELECT id FROM counted))
+        WITH own AS MATERIALIZED (FROM {counts} WHERE analysis_id IN (SELECT id FROM counted))
         SELECT {groups}, sum(count) FROM (
             SELECT analysis_id, period, sum(count) AS count FROM own JOIN period_documents d ON d.id = document_id
             GROUP BY ALL

@@ -178,7 +178,7 @@ def _occurrences(corpus: Views, words: list[Word], periods: Sequence[str], choic
     found = corpus.numbers(
         f"""
         SELECT w.place, t.document_id, t.sentence_id, t.position, t.start, t.analysis_id
-        FROM {of_clusters("tokens", clusters.tolist())} t JOIN wanted w ON w.id = t.analysis_id
+        FROM {of_clusters(corpus, "tokens", clusters.tolist())} t JOIN wanted w ON w.id = t.analysis_id
         WHERE t.document_id IN (FROM chosen_documents)
         """,
         wanted={"id": ids, "place": owners},

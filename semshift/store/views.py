@@ -153,6 +153,11 @@ class Views:
         return {period.name: words[period.name] for period in self.all_periods if words.get(period.name)}
 
     @cached_property
+    def stored_words(self) -> int:
+        """In the whole store, whatever the subcorpus."""
+        return self.sql("SELECT coalesce(sum(words), 0) FROM documents")[0][0]
+
+    @cached_property
     def has_document(self) -> "NDArray[Any]":
         """By id, whether it is among `period_documents`. On many rows that is far quicker than a join."""
         import numpy as np

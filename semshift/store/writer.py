@@ -57,6 +57,9 @@ class Writer:
     def next_id(self, table: Table) -> int:
         return (self.connection.scalar(select(func.max(table.c.id))) or 0) + 1
 
+    def stored_words(self) -> int:
+        return self.connection.scalar(select(func.sum(schema.documents.c.words))) or 0
+
     def remove(self, document_ids: Sequence[int]) -> None:
         if not document_ids:
             return
