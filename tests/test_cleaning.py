@@ -145,3 +145,7 @@ def test_a_store_of_uncleaned_texts_is_brought_up_to_date(monkeypatch):
     assert query(texts) == query(texts, db="fresh.duckdb")
     assert (report.documents, report.updated, report.notes, report.copies) == (1, 35, [], [])
     assert (semshift.ingest("texts").known, column("SELECT count(*) FROM documents")) == (36, [36])
+
+
+def test_colour_codes_do_not_stick_to_a_word():
+    assert clean("\x1b[1;32mЁлка\x1b[0m стояла [32m].") == ("Ёлка стояла [32m].", {"colour codes": 2})

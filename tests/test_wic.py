@@ -1,5 +1,6 @@
 import random
 import shutil
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ import semshift
 from semshift.domain.arrays import unit_length
 from semshift.domain.settings import Settings
 from semshift.io import checkpoints
-from semshift.kit import Context, TransformerEncoder, TransformerOptions, prepare_lessons
+from semshift.kit import Context, TransformerEncoder, TransformerOptions, find_target, prepare_lessons
 
 
 def test_labelled_files_are_read_without_the_excluded_words(labelled):
@@ -169,3 +170,7 @@ def test_a_student_learns_its_teacher_and_loads_like_any_encoder(demo):
         return (unit_length(vectors) * lessons.vectors).sum(1).mean()
 
     assert 0.5 < agreement(1) < agreement(4)
+
+
+def test_a_target_is_found_though_its_letters_are_decomposed():
+    assert find_target(unicodedata.normalize("NFD", "За свалкой шёл лес."), "свалка").target == "свалкой"

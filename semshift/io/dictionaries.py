@@ -3,6 +3,7 @@
 import json
 import re
 import sqlite3
+import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
 from hashlib import sha256
@@ -98,6 +99,7 @@ def dictionary_entries(source: Source) -> Iterator[Definition]:
 
 def find_target(text: str, word: str, near: int = 0) -> Context | None:
     """The form of the word nearest to a stated place: published offsets are often off by one, or absent."""
+    text = unicodedata.normalize("NFC", text)  # A Mac may save й as и and a mark, which would split the word.
     forms = [
         found
         for found in _WORD.finditer(text)

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from semshift.text.letter_spacing import join_spaced_letters
 from semshift.text.print_marks import strip_note_marks, strip_page_numbers, strip_running_heads
 from semshift.text.speakers import strip_speakers
-from semshift.text.webtext import decode_entities, decode_escapes, strip_tags
+from semshift.text.webtext import decode_entities, decode_escapes, strip_colours, strip_tags
 
 # In order, each under the name of what it counts. Entities come before tags, which they may spell.
 RULES: dict[str, Callable[[str], tuple[str, int]]] = {
     "written-out line breaks": decode_escapes,
     "entities": decode_entities,
+    "colour codes": strip_colours,
     "tags": strip_tags,
     "running heads": strip_running_heads,
     "page numbers": strip_page_numbers,

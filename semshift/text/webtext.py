@@ -11,6 +11,7 @@ BLOCKS = frozenset(
 _INLINE = frozenset("a b big br cite code em font i img nobr s small span strike strong sub sup tt u wbr".split())
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
 _ESCAPE = re.compile(r"\\{1,2}(?:r\\{1,2}n|[nrt]|xa0|u00a0)(?![a-z])")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _UNSEEN = re.compile(
     r"<(?:!--[^<]*?--|(script|style)\b[^<>]*>[^<]*</\1|sup\b[^<>]*>(?:<a [^<>]*>)?[\[\d*\])]{1,6}(?:</a>)?</sup)>", re.I
 )
@@ -38,6 +39,11 @@ def decode_escapes(text: str) -> tuple[str, int]:
     if "\\" not in text:
         return text, 0
     return _ESCAPE.subn(lambda found: "\n" if found[0][-1] in "nr" else " ", text)
+
+
+def strip_colours(text: str) -> tuple[str, int]:
+    """The codes that a program's coloured output has when it is saved to a file."""
+    return _COLOUR.subn("", text) if "\x1b" in text else (text, 0)
 
 
 def strip_tags(text: str) -> tuple[str, int]:
