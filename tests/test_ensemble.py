@@ -44,6 +44,18 @@ def test_an_ensemble_is_refitted_on_any_scorers(demo):
         semshift.rank(WORDS, "ensemble", model=str(write("old.json", json.dumps(fitted))), db=demo)
 
 
+def test_a_scorer_may_count_by_its_excess(demo):
+    gold, options = write("gold.tsv", SHIFTS_GOLD), {"features": "grammar", "excess": "grammar"}
+    model = semshift.train("ensemble", [gold], db=demo, options=options)
+    fitted = json.loads(model.read_bytes())
+    rows = semshift.rank(WORDS, "grammar", db=demo, **ENDS).rows
+    compare = {row.word: fitted["weights"][0] * row.excess + fitted["intercept"] for row in rows}
+    ranked = changes(semshift.rank(WORDS, "ensemble", model=str(model), db=demo, **ENDS))
+    assert {word: 4 - 3 * change for word, change in ranked.items()} == pytest.approx(compare, abs=1e-3)
+    with pytest.raises(semshift.SemshiftError, match="excess names 'elmo', which features does not"):
+        semshift.train("ensemble", [gold], db=demo, options=options | {"excess": "elmo"})
+
+
 DYING = """
 import os
 import numpy as np

@@ -11,7 +11,7 @@ import numpy as np
 from semshift import Corpus, Field, Register, RegisterTrainer, Request, Score, SemshiftError, hookimpl
 from semshift.kit import GenreOptions
 
-from .features import identity, parse_features
+from .features import identity, parse_features, value
 from .trainer import TrainingOptions, train
 
 BUNDLED = Path(__file__).with_name("models") / "ridge.json"
@@ -35,6 +35,7 @@ class Ensemble:
             saved = (BUNDLED if options.model == "bundled" else Path(options.model).expanduser()).read_bytes()
             fitted = json.loads(saved)
             self.specs, self.identities = "; ".join(fitted["features"]), fitted["identities"]
+            self.as_excess = [spec in fitted.get("excess", ()) for spec in fitted["features"]]
             self.weights, self.intercept = np.array(fitted["weights"], float), float(fitted["intercept"])
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise SemshiftError(
@@ -61,7 +62,9 @@ class Ensemble:
                 ]
                 change = None
                 if not notes:
-                    compare = float(self.weights @ np.array([part.change for part in parts], float)) + self.intercept
+                    kinds = zip(parts, self.as_excess, strict=True)
+                    values = [value(part.change, part.excess, as_excess) for part, as_excess in kinds]
+                    compare = float(self.weights @ np.array(values, float)) + self.intercept
                     change, notes = (4 - compare) / 3, [f"COMPARE {min(4, max(1, compare)):.2f}", parts[0].note]
                 # The first feature says which usages and witnesses were compared.
                 note = notes[0] if change is None else "; ".join(filter(None, notes))

@@ -25,3 +25,8 @@ def identity(feature: LoadedScorer) -> dict[str, Any]:
         "options": feature.options.model_dump(mode="json", exclude=_HARDWARE, exclude_defaults=True),
         "model": getattr(getattr(feature.scorer, "encoder", None), "model", None),
     }
+
+
+def value(change: float | None, excess: float | None, as_excess: bool) -> float | None:
+    """What a score counts for. An excess that could not be measured shows no change."""
+    return (excess or 0.0) if as_excess and change is not None else change
