@@ -11,7 +11,6 @@ import os
 import signal
 import sys
 import threading
-import traceback
 from collections.abc import Iterable
 from importlib import import_module
 from typing import Annotated, Any
@@ -23,6 +22,7 @@ from semshift.cli.listing import listed_by
 from semshift.cli.output import printable, report_error
 from semshift.domain.console import log
 from semshift.domain.errors import SemshiftError
+from semshift.domain.imports import NoUnaskedPandas
 from semshift.io.outputs import protecting_inputs
 
 TASKS = {
@@ -69,22 +69,11 @@ class _Notes(logging.Handler):
             print(printable(note), file=sys.stderr)
 
 
-class _NoUnaskedPandas:
-    """Where pandas is installed, DuckDB and Arrow import it to look at our arguments, which doubles a short run."""
-
-    def find_spec(self, name: str, *_: object) -> None:
-        if name == "pandas":
-            modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe(1)))
-            caller = next(module for module in modules if "importlib" not in module)
-            if caller.startswith(("semshift.", "duckdb")) and caller != "semshift.domain.table":
-                raise ModuleNotFoundError(name=name)
-
-
 def main() -> None:
     # Libraries make a million lasting objects. Looking for cycles in them as they load slows a short run.
     gc.set_threshold(100_000)
     atexit.register(_skip_last_collection)
-    sys.meta_path.insert(0, _NoUnaskedPandas())
+    sys.meta_path.insert(0, NoUnaskedPandas())
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")  # type: ignore[union-attr]
     log.addHandler(_Notes())

@@ -3,17 +3,20 @@
 import gc
 import os
 import signal
+import sys
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import loky
 import psutil
 
 from semshift.domain.errors import SemshiftError
+from semshift.domain.imports import NoUnaskedPandas
 
 _ENVIRONMENT = {
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "RAYON_NUM_THREADS"), "1"),
@@ -45,15 +48,23 @@ def start(jobs: int | None, recycle: bool) -> Iterator[Processes]:
     # loky spawns on every system, and unlike multiprocessing it does not run the caller's script again.
     pool = loky.ProcessPoolExecutor(size, env=environment, initializer=_start_worker, initargs=(os.getpid(),))
     try:
-        yield Processes(size, pool.submit)
+        yield Processes(size, partial(pool.submit, _run_task))
     finally:
         pool.shutdown(kill_workers=True)
 
 
 def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
+    sys.meta_path.insert(0, NoUnaskedPandas())
     gc.disable()  # The lexicon's million objects hold no cycles, and walking them costs seconds.
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _run_task(work: Callable[[Any], Any], task: object) -> Any:
+    try:
+        return work(task)
+    finally:
+        gc.freeze()  # loky collects before it weighs a worker.
 
 
 def _end_with(parent: int) -> None:

@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from semshift.domain.errors import SemshiftError
+from semshift.plugin.recipes import Recipe
 from semshift.readers.document import Document, Mark, Sentence
-from semshift.store.writer import Analysed
+from semshift.store.analysed import Analysed
 from semshift.text.digests import form_widths, token_starts
 from semshift.text.layout import unwrap
 from semshift.text.sentences import MAX_TOKENS, Segmented, segment
@@ -16,6 +17,12 @@ from semshift.text.spelling import normalise
 from semshift.text.tagging import Tagger, Tagging
 from semshift.text.tags import Tag
 from semshift.text.tokens import TokenBatch
+
+
+def analyse_by(recipe: Recipe, documents: Sequence[Document]) -> list[Analysed]:
+    """A worker's task."""
+    with recipe.built() as tagger:
+        return analyse(documents, tagger)
 
 
 def analyse(documents: Sequence[Document], tagger: Tagger) -> list[Analysed]:

@@ -10,14 +10,15 @@ from typing import Any
 import pyarrow as pa
 
 from semshift.execution import Executor
-from semshift.indexing.analysis import analyse
+from semshift.indexing.analysis import analyse_by
 from semshift.plugin.recipes import Recipe
 from semshift.plugin.registry import Registry
 from semshift.readers.document import Document
 from semshift.store import schema
+from semshift.store.analysed import Analysed
 from semshift.store.merging import merge_runs
 from semshift.store.relocation import keeping_labels
-from semshift.store.writer import Analysed, Writer
+from semshift.store.writer import Writer
 from semshift.text.passages import Passages
 
 BATCH_CHARACTERS = 1_600_000
@@ -88,7 +89,7 @@ def load(
 
     with writer.connection.begin():
         known = writer.next_id(schema.analyses)
-    for result in executor.map(partial(_analyse, tagger), tasks()):
+    for result in executor.map(partial(analyse_by, tagger), tasks()):
         parts += (replace(part, owners=part.owners + len(items)) for part in result)
         items += waiting.popleft()
         if (
@@ -132,8 +133,3 @@ def _batches(pending: Iterable[Pending]) -> Iterator[list[Pending]]:
         size += item.document.size
     if batch:
         yield batch
-
-
-def _analyse(recipe: Recipe, documents: list[Document]) -> list[Analysed]:
-    with recipe.built() as tagger:
-        return analyse(documents, tagger)

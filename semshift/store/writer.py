@@ -1,7 +1,6 @@
 """Loading tagged documents into the store, and taking them out."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 from zlib import crc32
 
@@ -11,32 +10,16 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from sqlalchemy import Connection, Table, func, select
 
-from semshift.domain.arrays import Ids, Ints
+from semshift.domain.arrays import Ids
 from semshift.domain.periods import Period, Years
 from semshift.store import schema
+from semshift.store.analysed import Analysed
 from semshift.store.descriptions import Description, DocumentRow
 from semshift.store.relocation import number_authors
 from semshift.text.passages import Passages
 from semshift.text.spelling import modern
 from semshift.text.tagging import TAG_SCHEMA
 from semshift.text.tags import NOT_WORDS, parse_feats
-
-
-@dataclass(frozen=True)
-class Analysed:
-    """The sentences and tokens of some documents, by column."""
-
-    sentences: pa.StringArray
-    owners: Ints
-    """For each sentence, the place of its document among those analysed."""
-    offsets: Ints
-    analyses: pa.Table
-    """Distinct rows of form, lemma, pos and feats."""
-    analysis_ids: Ids
-    starts: Ids
-    """For each token, its place in its document."""
-    marks: Sequence[tuple[int, tuple[int, int, str, str]]]
-    """The place of each marked token, and its row of `marks` from `first` on."""
 
 
 class Writer:
