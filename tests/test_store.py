@@ -95,6 +95,17 @@ def test_workers_and_runs_do_not_change_the_result(monkeypatch):
         assert query(sql, db="spread.duckdb") == query(sql, db="plain.duckdb") != []
 
 
+def test_words_looked_up_in_groups_give_the_same_sample(demo, monkeypatch):
+    def sampled():
+        with Corpus(demo) as corpus:
+            return corpus.sample(corpus.words(WORDS), corpus.periods, 3)
+
+    at_once = sampled()
+    monkeypatch.setattr("semshift.store.counts.WORDS_PER_LOOKUP", 1)
+    monkeypatch.setattr("semshift.store.counts.FEW_CLUSTERS", 3)
+    assert sampled() == at_once and all(at_once.values())
+
+
 def test_a_large_store_has_its_runs_merged_and_keeps_every_row(monkeypatch):
     file = jsonl("many.jsonl", *sample_documents())
     monkeypatch.setattr(runs, "BATCH_CHARACTERS", 2000)

@@ -12,15 +12,23 @@ WORDS_PER_LOOKUP = 500_000
 """Reading past so many words takes as long as looking one lemma up."""
 
 
-def of_clusters(corpus: Views, table: str, clusters: Collection[int]) -> str:
+def of_clusters(table: str, clusters: Collection[int]) -> str:
     """The rows of `tokens` or `counts` that are of these clusters, and perhaps others, as a subquery.
 
     With one condition for all, DuckDB would unpack every group of rows that holds any.
     """
-    if len(set(clusters)) > max(FEW_CLUSTERS, corpus.stored_words // WORDS_PER_LOOKUP):
+    if len(set(clusters)) > FEW_CLUSTERS:
         return table
     conditions = [f"cluster = {cluster}" for cluster in set(clusters)] or ["false"]
     return "(" + " UNION ALL ".join(f"FROM {table} WHERE {condition}" for condition in conditions) + ")"
+
+
+def cluster_groups(corpus: Views, clusters: Collection[int]) -> list[list[int]]:
+    """For `of_clusters`. In a large store many are still worth looking up, but at once they would not fit in memory."""
+    ordered = sorted(set(clusters))
+    if not ordered or len(ordered) > corpus.stored_words // WORDS_PER_LOOKUP:
+        return [ordered]
+    return [ordered[start : start + FEW_CLUSTERS] for start in range(0, len(ordered), FEW_CLUSTERS)]
 
 
 def among(column: str, values: Collection[str]) -> tuple[str, list[str]]:
@@ -69,7 +77,7 @@ def count_by(corpus: Views, groups: str, lemmas: Collection[str], forms: Collect
         parameters,
     )
     clusters = [cluster for (cluster,) in execute("SELECT DISTINCT cluster FROM counted").fetchall()]
-    counts = of_clusters(corpus, "counts", clusters)
+    counts = of_clusters("counts", clusters)
     # Materialised, or the join with documents would come first.
     return execute(f"""
         WITH own AS MATERIALIZED (FROM {counts} WHERE analysis_id IN (SELECT id FROM counted))

@@ -113,7 +113,7 @@ def slot_analyses(corpus: Views, slot: Slot) -> list[tuple[int, int, str]]:
 def _slot_hits(corpus: Views, slot: Slot) -> Hits:
     if slot not in corpus.recent_hits:
         matches = slot_analyses(corpus, slot)
-        tokens = of_clusters(corpus, "tokens", [cluster for _, cluster, _ in matches])
+        tokens = of_clusters("tokens", [cluster for _, cluster, _ in matches])
         query = f"SELECT {COLUMNS} FROM {tokens} WHERE analysis_id IN (FROM wanted)"
         hits = Hits.from_columns(corpus.numbers(query, wanted={"id": np.array([row[0] for row in matches], np.int32)}))
         inside = corpus.has_document.take(hits.documents)

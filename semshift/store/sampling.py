@@ -15,8 +15,8 @@ from semshift.domain.periods import Pair
 from semshift.domain.testimony import Matching, Sample
 from semshift.domain.usage import Token, Usage
 from semshift.domain.words import Query, Word
-from semshift.store.counts import analyses_of, of_clusters
-from semshift.store.hits import POSITION_BITS, Hits, find_hits, is_among
+from semshift.store.counts import analyses_of, cluster_groups, of_clusters
+from semshift.store.hits import COLUMNS, POSITION_BITS, Hits, find_hits, is_among
 from semshift.store.usages import read_usages
 from semshift.store.views import Views
 from semshift.store.witnesses import Witnesses, rows_by_place, scramble, text_key
@@ -175,15 +175,15 @@ def _occurrences(corpus: Views, words: list[Word], periods: Sequence[str], choic
     matches = [match[:3] for match in analyses_of(corpus, words, choice.names)]
     ids, clusters, owners = np.array(matches, np.int32).reshape(-1, 3).T.copy()
     documents = corpus.sql("SELECT id FROM period_documents WHERE list_contains(?, period)", [list(periods)])
-    found = corpus.numbers(
+    tables = {"wanted": {"id": ids, "place": owners}, "chosen_documents": {"id": np.array(documents, np.int32).ravel()}}
+    parts = (
         f"""
-        SELECT w.place, t.document_id, t.sentence_id, t.position, t.start, t.analysis_id
-        FROM {of_clusters(corpus, "tokens", clusters.tolist())} t JOIN wanted w ON w.id = t.analysis_id
-        WHERE t.document_id IN (FROM chosen_documents)
-        """,
-        wanted={"id": ids, "place": owners},
-        chosen_documents={"id": np.array(documents, np.int32).ravel()},
+        SELECT place, {COLUMNS} FROM {of_clusters("tokens", group)} JOIN wanted ON id = analysis_id
+        WHERE document_id IN (FROM chosen_documents)
+        """
+        for group in cluster_groups(corpus, clusters.tolist())
     )
+    found = corpus.numbers(*parts, **tables)
     queries = {place: find_hits(corpus, word) for place, word in enumerate(words) if isinstance(word, Query)}
     hits, places = Hits.from_columns(found), found["place"]
     if queries:

@@ -86,7 +86,7 @@ def _count(
     numbers = [witnesses.period_numbers[period] for pair in pairs for period in pair]
     chosen = np.isin(witnesses.periods, numbers)
     lines = chosen & np.any([witnesses.are_lines(pair) for pair in pairs], axis=0)
-    counts, tokens = (of_clusters(witnesses.corpus, table, clusters.tolist()) for table in ("counts", "tokens"))
+    counts, tokens = (of_clusters(table, clusters.tolist()) for table in ("counts", "tokens"))
     rows = "JOIN wanted w ON w.id = analysis_id WHERE document_id IN"
     query = f"SELECT place, cell, document_id, 0 AS sentence_id, count FROM {counts} {rows} (FROM whole)"
     if lines.any():

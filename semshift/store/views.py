@@ -206,9 +206,11 @@ class Views:
         """The columns of a query as NumPy arrays. Keyword arguments are tables that it may name."""
         return self._with_tables(query, tables).fetchnumpy()
 
-    def numbers(self, query: str, **tables: Mapping[str, "NDArray[Any]"]) -> dict[str, Any]:
-        """The same for many rows of numbers, which Arrow fetches on every core."""
-        found = self._with_tables(query, tables).to_arrow_table()
+    def numbers(self, *queries: str, **tables: Mapping[str, "NDArray[Any]"]) -> dict[str, Any]:
+        """The same for many rows of numbers, which Arrow fetches on every core. Several queries' rows are joined."""
+        import pyarrow as pa
+
+        found = pa.concat_tables([self._with_tables(query, tables).to_arrow_table() for query in queries])
         return {name: found[name].to_numpy() for name in found.column_names}
 
     def _with_tables(self, query: str, tables: Mapping[str, Mapping[str, "NDArray[Any]"]]) -> Any:
