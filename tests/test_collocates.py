@@ -65,7 +65,8 @@ def test_question_words_and_predicatives_are_not_taken_for_adverbs(tmp_path):
     assert adverbs == {("question word", "почему"), ("predicative", "надо"), ("adverb", "твердо")}
 
 
-def test_each_period_shows_its_own_strongest(machines):
+def test_each_period_shows_its_own_strongest(machines, monkeypatch):
+    monkeypatch.setattr("semshift.evidence.collocates.CHANCE", 0)  # Or both would be shown for their trends.
     lines = semshift.collocates("машина", db=machines, each=1, from_period="1850-1861", to_period="1950-1999").lines()
     assert lines.keys() >= {("adjective", "паровой"), ("adjective", "быстрый")}
 

@@ -114,7 +114,7 @@ def test_training_follows_its_schedule(planted, monkeypatch):
 
 def test_a_small_text_is_learned_faster_unless_the_passes_are_given():
     small, large = (schedule_for(ModelOptions(), words) for words in (500_000, 50_000_000))
-    assert small.rate > large.rate and small.spread > large.spread
+    assert (small.epochs, small.rate > large.rate, small.spread > large.spread) == (large.epochs, True, True)
     gensim = Word2Vec()
     assert schedule_for(ModelOptions(epochs=3), 500_000) == (3, gensim.alpha, gensim.sample, 1)
     assert schedule_for(ModelOptions(algorithm="skip-gram"), 500_000) == (20, gensim.alpha, gensim.sample, 1)

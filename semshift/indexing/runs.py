@@ -32,7 +32,7 @@ WORTH_SORTING = 250_000
 MERGED_WORDS = 100_000_000
 """With each further so many words, the store's runs are merged. Fewer runs are quick enough to search as they are."""
 MORE_MEMORY = "500MB"
-"""For DuckDB. In a large store, a run that also deletes documents outgrows a writer's usual limit."""
+"""For DuckDB. A run that also deletes documents, and the final sorts, outgrow a writer's usual limit."""
 _NO_TEXT = Document()
 
 
